@@ -1,0 +1,19 @@
+"""Prove or refute dual certificates for sparse recovery."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from certcheck.errors import InputError
+
+if TYPE_CHECKING:
+    from certcheck.api.library import bound, solve, verify
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "__version__", "bound", "solve", "verify"]
+
+
+def __getattr__(name: str) -> Any:
+    # Deferred, so that `certcheck --help` loads no NumPy.
+    if name in __all__:
+        return getattr(import_module("certcheck.api.library"), name)
+    raise AttributeError(f"module 'certcheck' has no attribute {name!r}")

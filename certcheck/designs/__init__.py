@@ -1,0 +1,1 @@
+"""The design X: where its numbers are stored, and products with it."""

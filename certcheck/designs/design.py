@@ -1,0 +1,182 @@
+"""The operator X: block products with proven errors, in as few passes over the storage as possible."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from certcheck.designs.moments import Moments
+from certcheck.designs.passes import Adjoint, Apply, Gather, Job, Squares, run_pass
+from certcheck.designs.span import Span, tolerated_remainder
+from certcheck.designs.storage import Storage
+from certcheck.errors import InputError
+from certcheck.numerics.arrays import Floats, Indices, Mask
+from certcheck.numerics.ball import Ball, root_of_squares, roundoff, underflow
+from certcheck.numerics.vectors import Vectors, inner_product_error
+
+LARGEST_ENTRY = 1e100  # keeps sums of squares far from overflow
+_HELD_ENTRIES = 1 << 24  # columns kept in memory between requests
+_RECENT_DIRECTIONS = 24  # products kept beyond those that `remember` was asked for
+
+
+class Design:
+    """X, with its columns centred if the model has an intercept. X itself is never copied or altered."""
+
+    def __init__(self, storage: Storage, *, centred: bool = False) -> None:
+        self.storage = storage
+        self.shape = storage.shape
+        self.centred = centred
+        self.passes = 0
+        self.ignored: Mask = np.zeros(self.shape[1], dtype=bool)  # columns that count as zero
+        self._norms: Floats | None = None
+        self._held: dict[int, Floats] = {}
+        self._expected: Indices = np.empty(0, dtype=np.intp)
+        self._span = Span(Vectors.of(np.empty((self.shape[0], 0))), np.empty((self.shape[1], 0)))
+        self._remembered = 0
+
+    @property
+    def rank_limit(self) -> int:
+        return self.shape[0] - self.centred
+
+    @property
+    def norms(self) -> Floats:
+        """Upper bounds on the norms of the columns as stored, and so of the centred ones."""
+        if self._norms is None:
+            self._run([])
+        assert self._norms is not None
+        return np.where(self.ignored, 0.0, self._norms)
+
+    def centre(self, vectors: Vectors) -> Vectors:
+        """Do to n-vectors what is done to the columns."""
+        return vectors.centred() if self.centred else vectors
+
+    def expect(self, columns: Indices) -> None:
+        """Have the next pass, whatever it is for, pick up these columns."""
+        self._expected = columns
+
+    def stored_columns(self, columns: Indices) -> Floats:
+        """Exactly the numbers stored, before centring."""
+        wanted = columns.tolist()
+        missing = np.array(sorted(set(wanted) - self._held.keys()), dtype=np.intp)
+        if len(missing):
+            if (len(self._held) + len(missing)) * self.shape[0] > _HELD_ENTRIES:
+                self._held = {column: self._held[column] for column in wanted if column in self._held}
+            picked = self.storage.pick(missing)
+            if picked is None:
+                self._run([], missing)
+            else:
+                self._hold(missing, picked)
+        matrix = np.empty((self.shape[0], len(wanted)), order="F")
+        for position, column in enumerate(wanted):
+            matrix[:, position] = 0 if self.ignored[column] else self._held[column]
+        return matrix
+
+    def columns(self, columns: Indices) -> Vectors:
+        return self.centre(Vectors.of(self.stored_columns(columns)))
+
+    def deviations(self) -> tuple[Ball, Mask]:
+        """Each column's standard deviation, and whether it varies at all. One pass."""
+        moments = Moments(self.shape)
+        self._run([moments])
+        return moments.deviations(), moments.varies
+
+    def apply(self, coefficients: Floats) -> Vectors:
+        """Xβ, for one β or a matrix of them. One pass, unless its columns are in memory."""
+        used = np.flatnonzero(coefficients.reshape(len(coefficients), -1).any(axis=1) & ~self.ignored)
+        if self._held.keys() >= set(used.tolist()):
+            return self.columns(used) @ coefficients[used]
+        kept = np.zeros_like(coefficients)
+        kept[used] = coefficients[used]
+        job = Apply(self.shape[0], kept)
+        self._run([job])
+        reach = (Ball.of(self.norms[used]) @ kept[used]).rad
+        error = reach + underflow(reach, reach, self.shape[0] * len(used))
+        return self.centre(Vectors(job.result, np.zeros_like(error)).widened(error))
+
+    def remember(self, vectors: Sequence[Vectors], basis: Vectors | None = None) -> None:
+        """Make one pass, after which `adjoint` is free on the span of `vectors` and of a nearly orthonormal `basis`."""
+        self._span = self._span.truncated(self._remembered)
+        known = self._span
+        batch = Vectors.side_by_side(vectors)
+        if basis is None:
+            directions = known.new_directions(self.centre(batch))
+        elif known.size:
+            directions = known.new_directions(self.centre(Vectors.side_by_side([basis, batch])))
+        else:
+            rest = Span(Vectors.of(basis.mid), known.products).new_directions(self.centre(batch))
+            directions = np.hstack([basis.mid, rest])
+        self._extend(directions)
+        self._remembered = self._span.size
+
+    def adjoint(self, vectors: Vectors) -> Ball:
+        """Xᵀv, for one v or a matrix of them. One pass, unless they lie in the span of earlier ones."""
+        vectors = self.centre(vectors)  # (CX)ᵀv = Xᵀ(Cv)
+        coefficients, remainder = self._split(vectors)
+        if np.any(remainder.lengths > tolerated_remainder(vectors)):
+            batch = Vectors.side_by_side([vectors])
+            if len(batch.error) > _RECENT_DIRECTIONS // 4:
+                return self._enclosed(self._products(vectors.mid), vectors)
+            if self._span.size - self._remembered >= _RECENT_DIRECTIONS:
+                self._span = self._span.truncated(self._remembered)
+            self._extend(self._span.new_directions(batch))
+            coefficients, remainder = self._split(vectors)
+        # v = Wc + r. The products fl(XᵀW)·c err by at most γ_{n+k}‖x‖·Σ|cₖ|‖wₖ‖, and Xᵀr is at most ‖x‖‖r‖.
+        weight = Ball.of(self._span.basis.lengths) @ np.abs(coefficients)
+        slack = remainder.norms() + roundoff(self.shape[0] + self._span.size) * weight
+        slack_only = Vectors(np.zeros((0, *vectors.mid.shape[1:])), slack.upper)
+        lost = underflow(weight.mid, weight.mid, self.shape[0]) * (np.abs(coefficients).sum(axis=0) + self._span.size)
+        return self._enclosed(self._span.products @ coefficients, slack_only, lost)
+
+    def correlate(self, vectors: Floats) -> Floats:
+        """Xᵀv without its error, for solvers. A proof about the last vectors then needs no further pass."""
+        return self.adjoint(Vectors.of(vectors)).mid
+
+    def _split(self, vectors: Vectors) -> tuple[Floats, Vectors]:
+        coefficients = self._span.coefficients(vectors.mid)
+        return coefficients, vectors - self._span.basis @ coefficients
+
+    def _enclosed(self, products: Floats, vectors: Vectors, lost: Floats | float = 0.0) -> Ball:
+        radius = inner_product_error(self.norms, np.zeros(()), vectors)
+        radius += 2 * lost
+        products[self.ignored] = 0
+        return Ball(products, radius)
+
+    def _products(self, vectors: Floats) -> Floats:
+        job = Adjoint(self.shape[1], vectors.reshape(len(vectors), -1))
+        self._run([job])
+        return job.result.reshape(self.shape[1], *vectors.shape[1:])
+
+    def _extend(self, directions: Floats) -> None:
+        if directions.shape[1]:
+            self._span = self._span.extended(directions, self._products(directions))
+
+    def _run(self, jobs: list[Job], columns: Indices | None = None) -> None:
+        """Make one pass. It also picks up the expected columns, and the first finds the norms."""
+        n, p = self.shape
+        wanted = self._expected if columns is None else np.union1d(columns, self._expected)
+        wanted = np.array([column for column in wanted.tolist() if column not in self._held], dtype=np.intp)
+        gather, squares = Gather(n, wanted), Squares(p)
+        run_pass(self.storage, jobs + [gather] * bool(len(wanted)) + [squares] * (self._norms is None))
+        self.passes += 1
+        self._expected = wanted[:0]
+        self._hold(wanted, gather.result)
+        if self._norms is None:
+            if len(suspect := np.flatnonzero(~(squares.result <= n * LARGEST_ENTRY**2))):
+                self._norms = squares.result
+                self.stored_columns(suspect[:1])  # raises, and names the entry
+            self._norms = root_of_squares(squares.result, n).upper
+
+    def _hold(self, columns: Indices, values: Floats) -> None:
+        if not (values.max(initial=0.0) <= LARGEST_ENTRY and values.min(initial=0.0) >= -LARGEST_ENTRY):
+            row, position = np.argwhere(~(np.abs(values) <= LARGEST_ENTRY))[0]
+            raise InputError(describe_bad_value(f"X[{row}, {columns[position]}]", float(values[row, position])))
+        self._held.update(zip(columns.tolist(), np.asfortranarray(values).T, strict=True))
+
+
+def describe_bad_value(place: str, value: float) -> str:
+    if np.isnan(value):
+        return f"{place} is NaN. Drop or impute missing values, as the fit did, and save again."
+    if np.isinf(value):
+        return f"{place} is infinite. Every value must be finite."
+    return f"{place} is {value:.3g}, past the limit of {LARGEST_ENTRY:g}. Rescale it, or refit if a solver diverged."

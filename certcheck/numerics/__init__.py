@@ -1,0 +1,1 @@
+"""Arithmetic whose results contain the exact value."""

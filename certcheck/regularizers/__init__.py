@@ -1,0 +1,1 @@
+"""Penalties, and their faces at a candidate."""

@@ -1,0 +1,378 @@
+"""What the commands return: frozen records whose fields are the JSON fields.
+
+A number is proven unless its description says otherwise. An infinite number is unbounded, and is null in JSON.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, is_dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Verdict = Literal["holds", "fails", "undecided"]
+Status = Literal["holds", "fails", "undecided", "not_applicable"]
+Evidence = Literal["exact", "enclosed", "numerical", "statistical"]
+Regularizer = Literal["l1", "group"]
+ClaimName = Literal["irrepresentable", "irrepresentable_noiseless", "support", "unique", "exact_recovery"]
+Target = Literal["beta_bar", "beta_star", "refit"]
+Tool = Literal["sklearn", "celer", "skglm", "glmnet", "gglasso", "grpreg", "adelie", "matlab"]
+Window = tuple[float, float]
+
+
+def encode(value: Any) -> Any:
+    """Turn a record into plain JSON values. A field's trailing underscore is dropped."""
+    if is_dataclass(value):
+        return {item.name.rstrip("_"): encode(getattr(value, item.name)) for item in fields(value)}
+    if isinstance(value, tuple):
+        return [encode(item) for item in value]
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    return value
+
+
+@dataclass(frozen=True)
+class Interval:
+    """Contains the exact value."""
+
+    lower: float
+    upper: float
+
+    def below(self, threshold: float, *, strictly: bool = True) -> Verdict:
+        """The one place where an interval and a threshold become a verdict. NaN decides nothing."""
+        if self.upper < threshold or (not strictly and self.upper == threshold):
+            return "holds"
+        if self.lower > threshold or (strictly and self.lower == threshold):
+            return "fails"
+        return "undecided"
+
+
+def together(statuses: Iterable[Status]) -> Verdict:
+    found = set(statuses)
+    if "fails" in found:
+        return "fails"
+    return "holds" if found <= {"holds"} else "undecided"
+
+
+@dataclass(frozen=True)
+class SparseVector:
+    """A vector with p entries, by its nonzeros."""
+
+    indices: tuple[int, ...]
+    values: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Claim:
+    status: Status
+    evidence: Evidence
+    reason: str
+
+
+@dataclass(frozen=True)
+class Block:
+    """A feature or a group, with its computed share of condition (21). Groups count in order of first appearance."""
+
+    index: int
+    name: str
+    value: float
+
+
+@dataclass(frozen=True)
+class GaugeClaim(Claim):
+    """Condition (21). `value` is computed, and the exact one is in [lower, upper]. `margin` is threshold − upper."""
+
+    threshold: float = 1.0
+    value: float | None = None
+    lower: float | None = None
+    upper: float | None = None
+    margin: float | None = None
+    vacuous: bool = False
+    worst: tuple[Block, ...] = ()
+
+
+@dataclass(frozen=True)
+class SupportClaim(Claim):
+    """The estimator is unique, with the candidate's signs (l1) or groups.
+
+    `enters`, `leaves` and `flips` are columns, and their names are those of features or groups. They describe the exact
+    solution if `changes_proven`, and a computed one if not. `twins` are pairs that the data cannot tell apart.
+    """
+
+    enters: tuple[int, ...] = ()
+    leaves: tuple[int, ...] = ()
+    flips: tuple[int, ...] = ()
+    enters_names: tuple[str, ...] = ()
+    leaves_names: tuple[str, ...] = ()
+    flips_names: tuple[str, ...] = ()
+    changes_proven: bool = True
+    twins: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class RecoveryClaim(Claim):
+    """Without noise, (18) returns the candidate alone. The least η of any certificate is in [lower, upper].
+
+    `witness` is a computed θ that attains `upper`. `competitor` is a computed vector with the same fit and a smaller
+    penalty. Each lies within rounding error of the one that the proof uses.
+    """
+
+    value: float | None = None
+    lower: float | None = None
+    upper: float | None = None
+    witness: tuple[float, ...] | None = None
+    competitor: SparseVector | None = None
+
+
+@dataclass(frozen=True)
+class Claims:
+    irrepresentable: GaugeClaim
+    irrepresentable_noiseless: GaugeClaim
+    support: SupportClaim
+    unique: Claim
+    exact_recovery: RecoveryClaim
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToolScale:
+    """The penalty parameter as another tool counts it."""
+
+    name: Tool
+    parameter: str
+    value: float | None
+    lambda_per_unit: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProblemSummary:
+    """The objective that was assumed. `blocks` counts features for l1, and groups otherwise."""
+
+    source: str | None
+    n: int
+    p: int
+    loss: Literal["squared"] = "squared"
+    regularizer: Regularizer
+    lambda_: float | None
+    lambda_source: Literal["option", "file", "fitted", "chosen"] | None
+    tool: ToolScale | None
+    intercept: bool
+    standardize: Literal["none", "columns", "groups"]
+    weights: Literal["unit", "given", "sqrt_size"]
+    blocks: int
+    unpenalised: tuple[int, ...]
+    support: tuple[int, ...]
+    support_names: tuple[str, ...]
+    threshold: float | None  # coefficients, or groups, of at most this size were taken as zero
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Windows:
+    """Ranges of λ, with inner ends, in which a claim is proven. `support_checked` is false where none was sought."""
+
+    certificate: Window | None
+    support: Window | None
+    support_checked: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fit:
+    """How near the candidate is to solving the problem. Computed, not proven."""
+
+    kind: Literal["solution", "unconverged", "other_convention", "other_lambda", "elastic_net", "unmatched", "planted"]
+    description: str
+    kkt_violation: float | None
+    duality_gap: float | None
+    implied_lambda: float | None
+    lambda_max: float | None  # the least λ at which every penalised coefficient is zero
+    suggested_flags: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rsc:
+    """Brackets on restricted strong convexity constants: a proven lower end and an attained upper end.
+
+    `tangent` is Definition 4.3's. `support` and `l2` are γ of (22) for ‖P_T β‖₂ and ‖β‖₂, and `l1` is section 6.1's γ̄.
+    The cone has the width η − `noise_level`, or is the noise-free one where that is not positive.
+    """
+
+    tangent: Interval
+    support: Interval
+    l2: Interval | None = None
+    l1: Interval | None = None
+    cone: Literal["noisy", "noise_free"]
+    noise_level: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Route:
+    """One proof of ‖X(β̂ − β*)‖² + (1 − η)‖β̂‖_B ≤ rhs, where rhs ≥ approximation + certificate. Null if it has none."""
+
+    status: Status
+    reason: str
+    eta: float | None = None
+    rhs: float | None = None
+    approximation: float | None = None
+    certificate: float | None = None
+    lhs: float | None = None  # computed from a solution, at this η
+
+
+@dataclass(frozen=True)
+class Routes:
+    tangent: Route
+    global_: Route
+    rsc: Route
+    given: Route | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Oracle:
+    target: Target
+    rhs: float | None
+    best: Literal["tangent", "global", "rsc", "given"] | None
+    routes: Routes
+    lhs: float | None = None
+
+
+@dataclass(frozen=True)
+class Classical:
+    """Older sufficient criteria, null where they cost too much. Tropp's coefficient passes when it is positive."""
+
+    mutual_coherence: Interval | None
+    coherence_limit: float | None  # 1/(2s − 1), for unweighted l1 on columns of equal norm
+    exact_recovery_coefficient: Interval | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Estimate:
+    """Upper bounds on ‖β̂ − β*‖₂ and on the penalty, without λ, of β̂ off the support. Null if it has none."""
+
+    reason: str
+    eta: float | None = None
+    l2: float | None = None
+    off_support: float | None = None
+
+
+@dataclass(frozen=True)
+class Estimates:
+    proposition_5_3: Estimate
+    sharper: Estimate
+    refined: Estimate
+    anchored: Estimate  # needs a solve
+
+
+@dataclass(frozen=True, kw_only=True)
+class Estimation:
+    l2: float | None
+    off_support: float | None
+    best: Literal["proposition_5_3", "sharper", "refined", "anchored"] | None
+    routes: Estimates
+    actual_l2: float | None = None  # computed from a solution
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    schema: Literal["certcheck/1"] = "certcheck/1"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        encoded: dict[str, Any] = encode(self)
+        return encoded
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Result):
+    """What `verify` and `bound` both report."""
+
+    command: str
+    verdict: Verdict
+    required: tuple[ClaimName, ...]
+    problem: ProblemSummary
+    claims: Claims
+    windows: Windows
+    fit: Fit
+    rsc: Rsc
+    oracle: Oracle
+    classical: Classical
+    passes: int  # over X
+
+
+@dataclass(frozen=True, kw_only=True)
+class VerifyResult(Analysis):
+    """The verdict is that of the required claims together."""
+
+    command: Literal["verify"] = "verify"
+
+
+@dataclass(frozen=True, kw_only=True)
+class BoundResult(Analysis):
+    """The verdict holds if an oracle bound is proven, and fails if no certificate exists; required claims join it."""
+
+    command: Literal["bound"] = "bound"
+    estimation: Estimation
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solution:
+    """A computed solution. An exact one lies within `distance` of it in the Euclidean norm."""
+
+    coefficients: SparseVector
+    names: tuple[str, ...]  # of the columns in `coefficients`
+    intercept: float | None
+    objective: float  # computed
+    duality_gap: float | None  # computed
+    distance: float | None
+
+
+@dataclass(frozen=True)
+class SolveClaims:
+    support: Claim  # an exact solution has the support of the computed one
+    unique: Claim
+
+
+@dataclass(frozen=True, kw_only=True)
+class SolveResult(Result):
+    """The verdict holds if the support and the distance are proven. `problem.lambda` is null for (18)."""
+
+    command: Literal["solve"] = "solve"
+    verdict: Verdict
+    problem: ProblemSummary
+    claims: SolveClaims
+    solution: Solution
+    output: str | None = None
+    passes: int
+
+    @property
+    def beta_hat(self) -> "NDArray[np.float64]":
+        import numpy as np
+
+        dense = np.zeros(self.problem.p)
+        dense[list(self.solution.coefficients.indices)] = self.solution.coefficients.values
+        return dense
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """One array in a file, and the role that it would be given."""
+
+    key: str
+    shape: tuple[int, ...]
+    dtype: str
+    storage: str
+    role: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class InspectResult(Result):
+    """`obstacle` is the error that `verify` would give on reading this file."""
+
+    command: Literal["inspect"] = "inspect"
+    source: str
+    format: str
+    entries: tuple[Entry, ...]
+    n: int | None
+    p: int | None
+    notes: tuple[str, ...]
+    obstacle: str | None

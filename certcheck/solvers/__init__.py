@@ -1,0 +1,1 @@
+"""Untrusted search. A fault here can cost a verdict, but cannot forge one."""

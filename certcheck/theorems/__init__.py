@@ -1,0 +1,1 @@
+"""Checks that turn any witness into an interval that contains the truth."""
