@@ -1,0 +1,73 @@
+"""Compressed sparse rows, read a band at a time. Compressed columns are the transpose."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from certcheck.designs.storage.base import TILE_ENTRIES, Reader, Storage, Tile
+from certcheck.designs.storage.exact import exact_floats
+from certcheck.errors import InputError
+from certcheck.numerics.arrays import Floats, Indices
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+class SparseStorage(Storage):
+    """SciPy's kernels trust their index arrays and crash on bad ones, so every index is checked on its way to them."""
+
+    def __init__(self, shape: tuple[int, int], data: Reader, indices: Reader, pointers: np.ndarray, size: int) -> None:
+        """Row i is entries `pointers[i]` to `pointers[i + 1]` of `data` and `indices`, which each hold `size`."""
+        self.shape = shape
+        self._data, self._indices, self._pointers = data, indices, pointers.astype(np.int64)
+        if len(pointers) != shape[0] + 1 or pointers[0] != 0 or pointers[-1] > size:
+            raise corrupt_sparse("its index pointers do not match its shape and its number of entries")
+        if (self._pointers[1:] < self._pointers[:-1]).any():
+            raise corrupt_sparse("its index pointers decrease")
+
+    def tiles(self) -> Iterator[Tile]:
+        n, p = self.shape
+        entries = max(TILE_ENTRIES, 4 * p)  # a band's share of a product has p rows, however few entries it holds
+        start = 0
+        while start < n:
+            stop = int(np.searchsorted(self._pointers, self._pointers[start] + entries, side="right")) - 1
+            stop = max(stop, start + 1)
+            yield Tile(slice(start, stop), slice(0, p), self._band(start, stop))
+            start = stop
+
+    def take(self, indices: Indices, axis: int) -> Floats | None:
+        if axis:
+            return None
+        taken = np.zeros((len(indices), self.shape[1]))
+        for row, index in zip(taken, indices.tolist(), strict=True):
+            values, columns = self._entries(index, index + 1)
+            np.add.at(row, columns, values)
+        return taken
+
+    def _entries(self, start: int, stop: int) -> tuple[Floats, np.ndarray]:
+        cut = (slice(int(self._pointers[start]), int(self._pointers[stop])),)
+        columns = self._indices(cut)
+        if columns.size and (columns.min() < 0 or columns.max() >= self.shape[1]):
+            raise corrupt_sparse("an index lies outside its shape")
+        values = exact_floats(self._data(cut))
+        return values, columns.astype(np.int32, copy=not columns.flags.aligned)
+
+    def _band(self, start: int, stop: int) -> csr_array[np.float64]:
+        from scipy.sparse import csr_array
+
+        values, columns = self._entries(start, stop)
+        pointers = (self._pointers[start : stop + 1] - self._pointers[start]).astype(np.int32)
+        band = csr_array((values, columns, pointers), shape=(stop - start, self.shape[1]))
+        if band.has_canonical_format:
+            return band
+        # Sum repeats in stored order, as `take` does, so that both round alike. SciPy's own sort is not stable.
+        rows = np.repeat(np.arange(stop - start), np.diff(pointers))
+        places, place = np.unique(rows * self.shape[1] + columns, return_inverse=True)
+        return csr_array((np.bincount(place, values), np.divmod(places, self.shape[1])), shape=band.shape)
+
+
+def corrupt_sparse(cause: str) -> InputError:
+    return InputError(f"The sparse matrix is corrupt: {cause}. Build and save it again.")

@@ -1,0 +1,94 @@
+"""Open a file by what it holds, whatever its name, and hand it to that format's adapter."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
+
+from certcheck.errors import InputError
+from certcheck.io.formats.numpy_files import read_npy, read_npz
+from certcheck.io.lazy import Contents, decoding
+
+_HDF5 = b"\x89HDF\r\n\x1a\n"
+_PICKLE = "is a pickle, and unpickling could run any code. Save the arrays with numpy.savez."
+_R_FILE = "is in R's own format. Save the arrays with rhdf5::h5write."
+_REFUSALS = {
+    b"# Created by Octave": "is in Octave's text format. Save it with save -v7 or save -hdf5.",
+    b"\x1f\x8b": "is compressed with gzip. Unpack it; if R wrote it, save the arrays with rhdf5::h5write.",
+    b"RDX": _R_FILE,
+    b"X\n\0\0\0": _R_FILE,
+    **dict.fromkeys((b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"), _PICKLE),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    name: str  # as the user knows it
+    format: str
+    contents: Contents
+
+
+def open_source(path: str, *, stack: ExitStack, allow_external: bool) -> Source:
+    """The file stays open until `stack` closes."""
+    name = "standard input" if path == "-" else path
+    try:
+        file = _open_seekable(path, stack)
+    except FileNotFoundError as error:
+        raise InputError(
+            f"There is no file {path}. Name an HDF5, NPZ or MATLAB file that holds the problem."
+        ) from error
+    except OSError as error:
+        raise InputError(f"Cannot open {name}: {error.strerror}. Name a file that you can read.") from error
+    with decoding(name):
+        return Source(name, *_adapt(file, name, stack, allow_external))
+
+
+def _open_seekable(path: str, stack: ExitStack) -> BinaryIO:
+    if path == "-" and (sys.stdin is None or sys.stdin.isatty()):
+        raise InputError("Nothing is piped to standard input. Pipe a file in, or name one.")
+    stream = sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))  # noqa: SIM115
+    if path != "-" and stream.seekable():
+        return stream
+    spool = Path(stack.enter_context(TemporaryDirectory(prefix="certcheck-")), "input")
+    with spool.open("wb") as copy:
+        shutil.copyfileobj(stream, copy, 1 << 20)
+    return stack.enter_context(spool.open("rb"))
+
+
+def _adapt(file: BinaryIO, name: str, stack: ExitStack, allow_external: bool) -> tuple[str, Contents]:
+    head = file.read(128)
+    if not head:
+        raise InputError(f"{name} is empty. Save the problem to it again.")
+    if head.startswith(b"PK"):
+        return read_npz(file, stack)
+    if head.startswith(b"\x93NUMPY"):
+        return "NPY", read_npy(file, Path(name).stem)
+    if head[124:] in (b"\x00\x01IM", b"\x01\x00MI"):
+        from certcheck.io.formats.matlab import read_mat
+
+        return "MATLAB", read_mat(file)
+    if _is_hdf5(file) or head.startswith(b"MATLAB 7.3"):
+        from certcheck.io.formats.hdf5 import read_hdf5
+
+        return "MATLAB v7.3" if head.startswith(b"MATLAB") else "HDF5", read_hdf5(file.name, stack, allow_external)
+    for signature, refusal in _REFUSALS.items():
+        if head.startswith(signature):
+            raise InputError(f"{name} {refusal}")
+    raise InputError(
+        f"{name} is not an HDF5, NPZ, NPY or MATLAB file. Save the arrays in one, "
+        "as with numpy.savez('data.npz', X=X, y=y, beta_bar=beta)."
+    )
+
+
+def _is_hdf5(file: BinaryIO) -> bool:
+    """The signature follows a user block, of no bytes or of a power of two from 512."""
+    for offset in (0, *(1 << power for power in range(9, 32))):
+        file.seek(offset)
+        if file.read(len(_HDF5)) == _HDF5:
+            return True
+    return False

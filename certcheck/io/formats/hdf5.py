@@ -1,0 +1,63 @@
+"""Walk an HDF5 file, and let each writer's adapter claim the nodes that it laid out."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from dataclasses import replace
+
+import h5py
+import numpy as np
+
+from certcheck.errors import InputError
+from certcheck.io.formats import hdf5_anndata, hdf5_matlab, hdf5_octave, hdf5_pandas
+from certcheck.io.formats.hdf5_nodes import Node, Unreadable
+from certcheck.io.lazy import Contents, LazyArray, held, unreadable
+from certcheck.io.roles import NUMBER_NAMES
+
+_ADAPTERS = (hdf5_matlab.adapt, hdf5_octave.adapt, hdf5_pandas.adapt, hdf5_anndata.adapt)
+_BOOKKEEPING = ("#refs#", "#subsystem#")  # MATLAB's
+
+
+def read_hdf5(path: str, stack: ExitStack, allow_external: bool) -> Contents:
+    try:
+        root = Node(stack.enter_context(h5py.File(path, "r")), allow_external)
+    except BlockingIOError as error:
+        raise InputError(f"{path} is open for writing in another program. Close it there first.") from error
+    contents = _attributes(root, "")
+    _walk(root, "", contents, {root.item.id})
+    return hdf5_anndata.annotated(root, contents)
+
+
+def _walk(group: Node, prefix: str, contents: Contents, seen: set[object]) -> None:
+    for name in group.names():
+        if name in _BOOKKEEPING:
+            continue
+        key = prefix + name
+        try:
+            node = group.child(name)
+            contents |= _attributes(node, f"{key}/")
+            if array := _adapt(node):
+                contents[key] = array
+            elif node.is_group and node.item.id not in seen:  # links can form a cycle
+                seen.add(node.item.id)
+                inner = hdf5_octave.fields(node) or node
+                _walk(inner, f"{key}/", contents, seen)
+        except Unreadable as refusal:
+            contents[key] = unreadable(*refusal.args)
+
+
+def _adapt(node: Node) -> LazyArray | None:
+    for adapt in _ADAPTERS:
+        if array := adapt(node):
+            return array
+    return node.array() if isinstance(node.item, h5py.Dataset) else None
+
+
+def _attributes(node: Node, prefix: str) -> Contents:
+    """Only those named as a parameter: the rest is writers' metadata, some of which h5py cannot read."""
+    attributes = node.item.attrs
+    return {
+        f"{prefix}{name}": replace(held(np.asarray(attributes[name])), layout="attribute")
+        for name in attributes
+        if name.lower() in NUMBER_NAMES
+    }

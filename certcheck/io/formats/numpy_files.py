@@ -1,0 +1,87 @@
+"""NPY files, NPZ archives of them, and the archives that SciPy writes for a sparse matrix."""
+
+from __future__ import annotations
+
+import math
+import os
+import struct
+from contextlib import ExitStack
+from functools import cache
+from typing import IO, BinaryIO
+from zipfile import ZIP_STORED, ZipFile, ZipInfo
+
+from numpy.lib import format as npy
+
+from certcheck.io.formats.raw import Fetch, mapping, raw_reader
+from certcheck.io.labels import as_text
+from certcheck.io.lazy import PICKLED, Contents, LazyArray, decoding, dense, describe_shape, unreadable
+from certcheck.io.sparse import compressed, coordinates
+from certcheck.io.tables import from_records
+
+_SMALL_MEMBER = 1 << 24  # bytes; read whole, which also checks the CRC that mapping skips
+_LONGEST_HEADER = 1 << 20  # bytes; a record array lists every field there
+
+
+def read_npy(file: BinaryIO, key: str) -> Contents:
+    file.seek(0)
+    return {key: _array(key, file, os.fstat(file.fileno()).st_size, mapping(file.fileno()), "mapped")}
+
+
+def read_npz(file: BinaryIO, stack: ExitStack) -> tuple[str, Contents]:
+    archive = stack.enter_context(ZipFile(file))
+    contents = {
+        member.filename.removesuffix(".npy"): _member(file, archive, member, stack)
+        for member in archive.infolist()
+        if member.filename.endswith(".npy")
+    }
+    if {"format", "shape", "data"} <= contents.keys():
+        return "SciPy sparse NPZ", {"X": _sparse(contents)} | contents
+    return "NPZ", contents
+
+
+def _member(file: BinaryIO, archive: ZipFile, member: ZipInfo, stack: ExitStack) -> LazyArray:
+    key, size = member.filename.removesuffix(".npy"), member.file_size
+    stream = stack.enter_context(archive.open(member))
+    layout = "stored" if member.compress_type == ZIP_STORED else "compressed"
+    if size <= _SMALL_MEMBER:
+        whole = cache(lambda: memoryview(archive.read(member)))
+        return _array(key, stream, size, lambda start, length: whole()[start : start + length], layout)
+    if member.compress_type == ZIP_STORED:
+        # The data follow a local header of 30 bytes, which ends with the lengths of two more fields.
+        file.seek(member.header_offset + 26)
+        origin = member.header_offset + 30 + sum(struct.unpack("<HH", file.read(4)))
+        fetch = mapping(file.fileno())
+        return _array(key, stream, size, lambda start, length: fetch(origin + start, length), "stored, mapped")
+
+    def inflate(start: int, length: int) -> bytes:
+        stream.seek(start)  # free within a pass, which reads in order
+        return stream.read(length)
+
+    return _array(key, stream, size, inflate, "compressed, streamed", by_rows=True)
+
+
+def _array(key: str, header: IO[bytes], size: int, fetch: Fetch, layout: str, *, by_rows: bool = False) -> LazyArray:
+    """`header` is at the start of an NPY file of `size` bytes, which `fetch` reads."""
+    read_header = npy.read_array_header_1_0 if npy.read_magic(header) == (1, 0) else npy.read_array_header_2_0
+    shape, fortran, dtype = read_header(header, max_header_size=_LONGEST_HEADER)
+    if dtype.hasobject:
+        return unreadable("pickled", PICKLED, shape)
+    if header.tell() + math.prod(shape) * dtype.itemsize > size:
+        cause = f"is truncated: it declares the shape {describe_shape(shape)} in {size:,} bytes."
+        return unreadable("truncated", f"{cause} Copy or save the file again.", shape)
+    stored = shape[::-1] if fortran else shape
+    read = decoding(key)(raw_reader(fetch, header.tell(), stored, dtype))
+    array = dense(stored, dtype, read, layout + ", Fortran order" * fortran, (1, *stored[1:]) if by_rows else None)
+    return from_records(array.transposed() if fortran else array)
+
+
+def _sparse(contents: Contents) -> LazyArray:
+    """Takes the matrix's parts out of `contents`."""
+    contents.pop("_is_array", None)
+    by = str(as_text(contents.pop("format").load()))
+    shape, data = tuple(contents.pop("shape").load().astype(int).tolist()), contents.pop("data")
+    if len(shape) == 2 and by in ("csr", "csc"):
+        return compressed(by, shape, data, contents.pop("indices"), contents.pop("indptr"))
+    if len(shape) == 2 and by == "coo":
+        return coordinates(shape, data, contents.pop("row"), contents.pop("col"))
+    return unreadable(f"sparse {by.upper()}", "is not a CSR, CSC or COO matrix. Save X.tocsr() instead.", shape)

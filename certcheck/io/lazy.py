@@ -1,0 +1,127 @@
+"""The one form to which every writer's layout is adapted: an array that is described at once and read on demand."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import NoReturn
+
+import numpy as np
+
+from certcheck.designs.storage import ArrayStorage, DenseStorage, Storage, Transposed
+from certcheck.designs.storage.base import Reader
+from certcheck.errors import InputError
+
+LONGEST_AXIS = 10**8
+MOST_DENSE_ENTRIES = 10**13
+
+PICKLED = (
+    "holds pickled Python objects, and unpickling could run any code. Save numbers as a plain array, "
+    "text with np.asarray(text, dtype=str), and a sparse matrix with scipy.sparse.save_npz."
+)
+MATLAB_OBJECT = (
+    "is a MATLAB object or container, which cannot be read. Save numbers with double() and text with cellstr()."
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LazyArray:
+    """Axes are in the order that the writer's user saw, where the file records it."""
+
+    shape: tuple[int, ...]
+    dtype: np.dtype
+    layout: str  # in a few words, for `inspect`
+    read: Reader
+    storage: Callable[[], Storage]  # for two axes only
+    chunks: tuple[int, ...] | None = None
+    labels: tuple[LazyArray | None, LazyArray | None] = (None, None)  # of the first two axes
+    oriented_by: str | None = None  # the writer, if its metadata says which axis is which
+    only_for: tuple[str, ...] | None = None  # the roles that its name can give it; None is any
+    obstacle: str | None = None  # why it cannot be read, as a sentence that lacks its subject
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def is_vector(self) -> bool:
+        """A row or a column counts, since MATLAB has nothing else."""
+        return sum(length != 1 for length in self.shape) <= 1
+
+    @property
+    def is_real(self) -> bool:
+        return self.dtype.kind in "biuf"
+
+    def load(self) -> np.ndarray:
+        if self.size > LONGEST_AXIS:
+            raise InputError(f"An array declares {self.size:,} entries, past the limit of {LONGEST_AXIS:,}.")
+        return np.asarray(self.read(tuple(slice(0, length) for length in self.shape)))
+
+    def transposed(self) -> LazyArray:
+        return replace(
+            self,
+            shape=self.shape[::-1],
+            read=lambda cuts: self.read(cuts[::-1]).T,
+            storage=lambda: Transposed(self.storage()),
+            chunks=self.chunks and self.chunks[::-1],
+            labels=self.labels[::-1],
+        )
+
+    def flattened(self) -> LazyArray:
+        """A row or a column as a vector, with the labels of its long axis."""
+        if len(self.shape) == 1:
+            return self
+        axis = int(np.argmax(self.shape or 0))
+
+        def read(cuts: tuple[slice, ...]) -> np.ndarray:
+            whole = tuple(cuts[0] if other == axis else slice(0, 1) for other in range(len(self.shape)))
+            return np.reshape(self.read(whole), -1)
+
+        labels = self.labels[axis] if axis < 2 else None
+        return replace(self, shape=(self.size,), read=read, chunks=None, labels=(labels, None))
+
+
+Contents = dict[str, LazyArray]  # by key, with "/" between nested names
+
+
+def dense(
+    shape: tuple[int, ...], dtype: np.dtype, read: Reader, layout: str, chunks: tuple[int, ...] | None = None
+) -> LazyArray:
+    def storage() -> Storage:
+        if (entries := math.prod(shape)) > MOST_DENSE_ENTRIES:
+            raise InputError(f"X declares {entries:,} entries, past the limit of {MOST_DENSE_ENTRIES:,}.")
+        return DenseStorage((shape[0], shape[1]), read, chunks)
+
+    return LazyArray(shape=shape, dtype=dtype, layout=layout, read=read, storage=storage, chunks=chunks)
+
+
+def held(array: np.ndarray) -> LazyArray:
+    described = dense(array.shape, array.dtype, array.__getitem__, "in memory")
+    return replace(described, storage=lambda: ArrayStorage(array))
+
+
+def unreadable(layout: str, obstacle: str, shape: tuple[int, ...] = ()) -> LazyArray:
+    """It is listed with the rest, and refused only if it is needed."""
+
+    def refuse(*_: object) -> NoReturn:
+        raise InputError(f"An array {obstacle}")
+
+    return LazyArray(shape=shape, dtype=np.dtype(object), layout=layout, read=refuse, storage=refuse, obstacle=obstacle)
+
+
+@contextmanager
+def decoding(subject: str) -> Iterator[None]:
+    """Blame the file for a decoder's failure. On damaged bytes they raise anything from KeyError to zlib.error."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        cause = str(error).strip("'\".") or type(error).__name__
+        raise InputError(f"{subject} is damaged or truncated ({cause}). Copy or save the file again.") from error
+
+
+def describe_shape(shape: tuple[int, ...]) -> str:
+    return " × ".join(f"{length:,}" for length in shape) or "a single value"

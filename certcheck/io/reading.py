@@ -1,0 +1,93 @@
+"""Read a problem from files, or say what a file holds and how it would be read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+from certcheck.errors import InputError
+from certcheck.io.casting import Casting, other_file, requests
+from certcheck.io.formats import Source, open_source
+from certcheck.io.inputs import Inputs
+from certcheck.io.lazy import LazyArray
+from certcheck.io.validation import validate
+from certcheck.options import Selection
+from certcheck.results import Entry, InspectResult
+
+DEFAULT_FILE = "data.h5"
+
+
+@contextmanager
+def read(
+    path: str, selection: Selection, *, needs_candidate: bool = True, needs_penalty: bool = True
+) -> Iterator[Inputs]:
+    """The files stay open inside the block, since X is read from them on every pass. `-` is standard input.
+
+    Without `needs_penalty`, as when the user gives λ, a stored one that is ambiguous or malformed is passed over.
+    """
+    with ExitStack() as stack:
+        main, casting = _open(path, selection, stack)
+        yield _inputs(main, casting, selection, needs_candidate, needs_penalty)
+
+
+def inspect(path: str, selection: Selection) -> InspectResult:
+    """Only a file that cannot be opened at all raises. Any other refusal is the result's `obstacle`."""
+    with ExitStack() as stack:
+        main, casting = _open(path, selection, stack)
+        inputs, obstacle = None, None
+        try:
+            inputs = _inputs(main, casting, selection, needs_candidate=True, needs_penalty=True)
+        except InputError as error:
+            obstacle = str(error)
+        entries = {key: _entry(key, array, None) for key, array in main.contents.items()}
+        for role, (source, key, array) in casting.found.items():
+            key = key if source is main else f"{source.name}:{key}"
+            entries[key] = _entry(key, main.contents.get(key, array), role)
+        n, p = inputs.X.shape if inputs else (None, None)
+        return InspectResult(
+            source=main.name,
+            format=main.format,
+            entries=tuple(entries.values()),
+            n=n,
+            p=p,
+            notes=inputs.notes if inputs else (),
+            obstacle=obstacle,
+        )
+
+
+def files_named(path: str, selection: Selection) -> list[str]:
+    """Every file that `read` may open."""
+    others = [other[0] for request in requests(selection).values() if (other := other_file(request))]
+    return list(dict.fromkeys(others if path == "-" else [path, *others]))
+
+
+def _open(path: str, selection: Selection, stack: ExitStack) -> tuple[Source, Casting]:
+    opened = cache(partial(open_source, stack=stack, allow_external=selection.allow_external))
+    if path == DEFAULT_FILE and not Path(path).exists() and selection.x and (other := other_file(selection.x)):
+        path = other[0]  # `--x FILE` alone needs no default file
+    return opened(path), Casting(opened(path), opened)
+
+
+def _inputs(main: Source, casting: Casting, selection: Selection, needs_candidate: bool, needs_penalty: bool) -> Inputs:
+    casting.cast(selection, needs_candidate=needs_candidate, needs_penalty=needs_penalty)
+    names, renamed = {}, []
+    for role, (source, key, _) in casting.found.items():
+        names[role] = key if source is main else f"{source.name}:{key}"
+        if names[role] != role:
+            renamed.append(f"{role} from '{names[role]}'")
+    inputs = validate(
+        {role: found.array for role, found in casting.found.items()},
+        names,
+        transpose=selection.transpose,
+        needs_penalty=needs_penalty,
+        notes=[f"Read {', '.join(renamed)}."] * bool(renamed) + casting.notes,
+    )
+    return replace(inputs, source=main.name)
+
+
+def _entry(key: str, array: LazyArray, role: str | None) -> Entry:
+    dtype = "text" if array.dtype.kind in "SUT" else array.dtype.name
+    return Entry(key=key, shape=array.shape, dtype=dtype, storage=array.layout, role=role)

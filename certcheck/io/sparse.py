@@ -1,0 +1,65 @@
+"""Sparse matrices as lazy arrays, from the parts that writers store."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from certcheck.designs.storage.exact import exact_floats
+from certcheck.designs.storage.sparse import SparseStorage, corrupt_sparse
+from certcheck.io.lazy import LazyArray, held
+
+
+def compressed(by: str, shape: tuple[int, ...], data: LazyArray, indices: LazyArray, pointers: LazyArray) -> LazyArray:
+    """`by` is "csr" or "csc". The entries stay where they are until a pass reads them."""
+    major, minor = shape if by == "csr" else shape[::-1]
+    data, indices = data.flattened(), indices.flattened()
+
+    def storage() -> SparseStorage:
+        _require_integers(indices, pointers)
+        size = min(data.size, indices.size)
+        return SparseStorage((major, minor), data.read, indices.read, pointers.load().reshape(-1), size)
+
+    def read(cuts: tuple[slice, ...]) -> np.ndarray:
+        return np.vstack([tile.values.toarray() for tile in storage().tiles()])[cuts]  # type: ignore[union-attr]
+
+    rows = LazyArray(shape=(major, minor), dtype=data.dtype, layout=f"sparse {by.upper()}", read=read, storage=storage)
+    return rows if by == "csr" else rows.transposed()
+
+
+def coordinates(shape: tuple[int, ...], data: LazyArray, rows: LazyArray, columns: LazyArray) -> LazyArray:
+    """Entries in no order cannot be streamed, so they are sorted into columns in memory."""
+
+    def by_columns() -> LazyArray:
+        _require_integers(rows, columns)
+        column = columns.load()
+        if not data.shape == rows.shape == columns.shape or ((column < 0) | (column >= shape[1])).any():
+            raise corrupt_sparse("its coordinates do not match its shape and its number of entries")
+        order = np.argsort(column, kind="stable")
+        pointers = np.searchsorted(column[order], np.arange(shape[1] + 1))
+        return compressed(
+            "csc", shape, held(exact_floats(data.load())[order]), held(rows.load()[order]), held(pointers)
+        )
+
+    return LazyArray(
+        shape=shape,
+        dtype=data.dtype,
+        layout="sparse COO",
+        read=lambda cuts: by_columns().read(cuts),
+        storage=lambda: by_columns().storage(),
+    )
+
+
+def from_scipy(matrix: Any) -> LazyArray:
+    if matrix.ndim != 2:
+        return held(matrix.toarray())
+    if matrix.format in ("csr", "csc"):
+        return compressed(matrix.format, matrix.shape, held(matrix.data), held(matrix.indices), held(matrix.indptr))
+    entries = matrix.tocoo(copy=False)
+    return coordinates(entries.shape, held(entries.data), held(entries.row), held(entries.col))
+
+
+def _require_integers(*parts: LazyArray) -> None:
+    if any(part.dtype.kind not in "iu" for part in parts):
+        raise corrupt_sparse("its indices are not integers")
