@@ -1,0 +1,81 @@
+"""A report as words and figures, before any layout. Every string is plain text, never markup."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from certcheck.results import Status
+
+Tone = Status | Literal["plain", "strong", "quiet", "warning"]
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str
+    tone: Tone = "plain"
+
+
+Cell = str | Phrase
+Row = tuple[Cell, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Without a header, the first column labels the rows. `figures` are the columns that hold numbers."""
+
+    rows: tuple[Row, ...]
+    header: tuple[str, ...] = ()
+    figures: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    value: float
+    figure: str
+
+
+@dataclass(frozen=True)
+class Bars:
+    bars: tuple[Bar, ...]
+    threshold: float
+
+
+Element = Cell | Table | Bullets | Bars  # a cell on its own is a paragraph
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str | None
+    elements: tuple[Element, ...]
+
+
+@dataclass(frozen=True)
+class Document:
+    sections: tuple[Section, ...]
+
+    @classmethod
+    def of(cls, *sections: Section) -> "Document":
+        """Leave out the sections that have nothing to say."""
+        return cls(tuple(section for section in sections if section.elements))
+
+
+def section(heading: str | None, *elements: Element | None) -> Section:
+    """Leave out the elements that have nothing to say."""
+    return Section(heading, tuple(element for element in elements if element and not _is_empty(element)))
+
+
+def facts(*rows: tuple[Cell, Cell | None]) -> Table:
+    """Labelled values. A missing value drops its row."""
+    return Table(tuple((label, value) for label, value in rows if value))
+
+
+def _is_empty(element: Element) -> bool:
+    match element:
+        case Table(rows=()) | Bullets(items=()) | Bars(bars=()) | Phrase(text=""):
+            return True
+    return False

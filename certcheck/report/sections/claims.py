@@ -1,0 +1,83 @@
+"""Each claim with its evidence, and the features that come nearest to breaking (21)."""
+
+from certcheck.report import figures, words
+from certcheck.report.document import Bar, Bars, Cell, Phrase, Section, facts, section
+from certcheck.results import Analysis, Claim, Evidence, GaugeClaim, Interval, RecoveryClaim, SolveResult, SupportClaim
+
+MOST_BARS = 5
+
+_EVIDENCE: dict[Evidence, str] = {
+    "exact": "proven exactly",
+    "enclosed": "proven, rounding included",
+    "numerical": "computed only",
+    "statistical": "statistical",
+}
+
+Line = tuple[Cell, Cell | None]
+
+
+def findings(result: Analysis) -> Section:
+    claims = result.claims
+    noisy, noiseless, recovery = claims.irrepresentable, claims.irrepresentable_noiseless, claims.exact_recovery
+    return section(
+        "Claims",
+        facts(
+            *_finding("Irrepresentable condition (21)", noisy, gauge_figure(noisy)),
+            *_finding("The same without noise", noiseless, gauge_figure(noiseless)),
+            *_finding("Same support as the candidate", claims.support),
+            *_changes(claims.support),
+            *_finding("Unique solution", claims.unique),
+            *_finding("Exact recovery without noise", recovery, _figure(recovery, 1.0)),
+        ),
+    )
+
+
+def solution_findings(result: SolveResult) -> Section:
+    support = _finding("Same support as the computed solution", result.claims.support)
+    return section("Claims", facts(*support, *_finding("Unique solution", result.claims.unique)))
+
+
+def worst_blocks(result: Analysis) -> Section:
+    claim, block = result.claims.irrepresentable, words.block(result.problem)
+    if not claim.worst:
+        return section(None)
+    bars = tuple(
+        Bar(words.name(item.name), item.value, figures.share(item.value, claim.threshold))
+        for item in claim.worst[:MOST_BARS]
+    )
+    limit = figures.parameter(claim.threshold)
+    return section(
+        f"Left-out {block}s that pull hardest (computed)",
+        Bars(bars, claim.threshold),
+        Phrase(f"Correlation with the residual, over the penalty. (21) needs all below {limit}.", "quiet"),
+    )
+
+
+def gauge_figure(claim: GaugeClaim) -> str | None:
+    return None if claim.vacuous else _figure(claim, claim.threshold)
+
+
+def _figure(claim: GaugeClaim | RecoveryClaim, threshold: float) -> str | None:
+    if claim.lower is None and claim.upper is None:
+        return None
+    interval = Interval(claim.lower or 0.0, float("inf") if claim.upper is None else claim.upper)
+    return figures.enclosed_share(claim.value, interval, threshold, claim.status)
+
+
+def _finding(title: str, claim: Claim, figure: str | None = None) -> list[Line]:
+    if figure:
+        title += f": {figure}"
+    if claim.status in ("holds", "fails"):
+        title += f" ({_EVIDENCE[claim.evidence]})"
+    return [(words.status(claim.status), title), ("", Phrase(claim.reason, "quiet"))]
+
+
+def _changes(claim: SupportClaim) -> list[Line]:
+    grade = "" if claim.changes_proven else " (computed)"
+    changes = (("Entering", claim.enters_names), ("Leaving", claim.leaves_names), ("Changing sign", claim.flips_names))
+    lines: list[Line] = [("", f"{label}{grade}: {words.names(which)}") for label, which in changes if which]
+    if claim.twins:
+        pairs = [f"{words.name(first)} and {words.name(second)}" for first, second in claim.twins]
+        more = f"; {len(pairs) - words.LONGEST_LIST:,} more" if len(pairs) > words.LONGEST_LIST else ""
+        lines.append(("", f"Indistinguishable: {'; '.join(pairs[: words.LONGEST_LIST])}{more}"))
+    return lines

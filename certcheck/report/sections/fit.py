@@ -1,0 +1,29 @@
+"""How near the candidate is to solving the problem."""
+
+from certcheck.report import figures, words
+from certcheck.report.document import Section, facts, section
+from certcheck.results import Analysis, ToolScale
+
+
+def closeness(result: Analysis) -> Section:
+    fit, tool = result.fit, result.problem.tool
+    return section(
+        "The candidate as a fit (computed)",
+        None if fit.suggested_flags else fit.description,  # the warning at the top has said it
+        facts(
+            ("KKT violation", _figure(fit.kkt_violation)),
+            ("Duality gap", _figure(fit.duality_gap)),
+            ("Implied λ", _penalty(fit.implied_lambda, tool)),
+            ("All zero from λ", _penalty(fit.lambda_max, tool)),
+        ),
+    )
+
+
+def _figure(value: float | None) -> str | None:
+    return None if value is None else figures.nearest(value)
+
+
+def _penalty(value: float | None, tool: ToolScale | None) -> str | None:
+    if value is None or tool is None:
+        return _figure(value)
+    return f"{figures.nearest(value)} ({words.parameter(tool)} = {figures.nearest(value / tool.lambda_per_unit)})"

@@ -1,0 +1,90 @@
+"""Lays a document out for a terminal, or for a pipe."""
+
+import math
+from typing import TextIO
+
+from rich import table as rich_table
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.text import Text
+
+from certcheck.report.characters import legible
+from certcheck.report.document import Bars, Bullets, Cell, Document, Element, Phrase, Row, Table, Tone
+
+WIDTH = 80
+INDENT = 2
+BAR_CELLS = 30
+
+STYLES: dict[Tone, str] = {
+    "plain": "",
+    "strong": "bold",
+    "quiet": "dim",
+    "warning": "bold yellow",
+    "holds": "green",
+    "fails": "red",
+    "undecided": "yellow",
+    "not_applicable": "dim",
+}
+
+
+def render(document: Document, stream: TextIO) -> str:
+    """The text to write to `stream`, in the width, colours and characters that it can take."""
+    console = Console(file=stream)
+    console.width = min(console.width, WIDTH) if console.is_terminal else WIDTH
+    layout = _Layout(console.encoding)
+    with console.capture() as capture:
+        for section in document.sections:
+            if section.heading:
+                console.print(layout.text(Phrase(section.heading, "strong")))
+            for element in section.elements:
+                console.print(Padding.indent(layout.element(element), INDENT if section.heading else 0))
+            console.print()
+    return "\n".join(line.rstrip() for line in capture.get().rstrip().split("\n"))
+
+
+class _Layout:
+    def __init__(self, encoding: str) -> None:
+        self._encoding = encoding
+
+    def text(self, cell: Cell) -> Text:
+        """The one door from a string to rich, which reads no markup or emoji codes in a `Text`."""
+        phrase = cell if isinstance(cell, Phrase) else Phrase(cell)
+        return Text.assemble((legible(phrase.text, self._encoding), STYLES[phrase.tone]))
+
+    def element(self, element: Element) -> RenderableType:
+        match element:
+            case Table(rows, header, figures):
+                heading = [[self.text(Phrase(title, "quiet")) for title in header]] if header else []
+                return _grid([*heading, *([self.text(cell) for cell in row] for row in rows)], figures)
+            case Bullets(items):
+                return _grid([[self.text("•"), self.text(item)] for item in items], gap=1)
+            case Bars():
+                return self._bars(element)
+        return self.text(element)
+
+    def _bars(self, chart: Bars) -> RenderableType:
+        # A huge value runs off the end rather than squeeze the threshold out of sight.
+        longest = max((bar.value for bar in chart.bars if not math.isnan(bar.value)), default=0.0)
+        full = min(max(longest, chart.threshold), 3 * chart.threshold) or 1.0
+        mark = round(BAR_CELLS * chart.threshold / full)
+        rows = []
+        for bar in chart.bars:
+            filled = round(BAR_CELLS * bar.value / full) if bar.value < full else BAR_CELLS
+            tone: Tone = "holds" if bar.value < chart.threshold else "fails"
+            parts: Row = (
+                Phrase("█" * min(filled, mark), tone),
+                Phrase("·" * (mark - filled), "quiet"),
+                "│",
+                Phrase("█" * (filled - mark), tone),
+            )
+            rows.append([self.text(bar.label), self.text(bar.figure), Text.assemble(*map(self.text, parts))])
+        return _grid(rows, figures=(1,))
+
+
+def _grid(rows: list[list[Text]], figures: tuple[int, ...] = (), gap: int = 2) -> rich_table.Table:
+    grid = rich_table.Table.grid(padding=(0, gap, 0, 0))
+    for index in range(len(rows[0])):
+        grid.add_column(justify="right" if index in figures else "left", overflow="fold")
+    for row in rows:
+        grid.add_row(*row)
+    return grid

@@ -1,0 +1,53 @@
+"""Small pieces of English that several sections share."""
+
+from collections.abc import Sequence
+
+from certcheck.report.document import Phrase
+from certcheck.results import ProblemSummary, Status, ToolScale
+
+LONGEST_LIST = 8
+LONGEST_NAME = 32
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def name(text: str) -> str:
+    """Long names lose their middle, since it is often the end that tells them apart."""
+    half = LONGEST_NAME // 2
+    return text if len(text) <= LONGEST_NAME else f"{text[:half]}…{text[1 - half :]}"
+
+
+def names(items: Sequence[str], limit: int = LONGEST_LIST) -> str:
+    shown = [name(item) for item in items[:limit]]
+    return series(shown if len(items) <= limit else [*shown, f"{len(items) - limit:,} more"])
+
+
+def series(items: Sequence[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def sentence(clause: str) -> str:
+    return f"{clause[0].upper()}{clause[1:]}."
+
+
+def status(value: Status) -> Phrase:
+    return Phrase("n/a" if value == "not_applicable" else value, value)
+
+
+def block(problem: ProblemSummary) -> str:
+    """What the penalty selects."""
+    return "feature" if problem.regularizer == "l1" else "group"
+
+
+def estimator(problem: ProblemSummary) -> str:
+    return "the Lasso" if problem.regularizer == "l1" else "the group Lasso"
+
+
+def parameter(tool: ToolScale) -> str:
+    return f"{tool.name}'s {tool.parameter}"
+
+
+def source(path: str) -> str:
+    return "standard input" if path == "-" else path

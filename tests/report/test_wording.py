@@ -1,0 +1,98 @@
+import pytest
+
+from certcheck.results import ToolScale
+from tests.report.by_hand import BOUNDED, VERIFIED, changed, opening, prose
+
+OVER = {"status": "fails", "value": 1.25, "lower": 1.25, "upper": 1.25}
+WRONG_SUPPORT = {"status": "fails", "enters_names": ("age",), "leaves_names": ("bp",)}
+SKLEARN = ToolScale(name="sklearn", parameter="alpha", value=0.2, lambda_per_unit=100.0)
+NO_BOUND = {"rhs": None, "best": None}
+
+
+def test_the_opening_when_all_is_well():
+    assert opening(VERIFIED) == (
+        "At λ = 20, the Lasso provably selects exactly the candidate's 2 features, with the same signs, and the "
+        "irrepresentable condition holds (0.5000, against a limit of 1)."
+    )
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"claims": {"irrepresentable": OVER}}, "same signs, although the irrepresentable condition fails (1.2500"),
+        ({"claims": {"support": WRONG_SUPPORT}}, "(it adds age; it drops bp), although the irrepresentable"),
+        ({"claims": {"support": WRONG_SUPPORT | {"changes_proven": False}}}, "does not single out the candidate's 2"),
+        ({"claims": {"support": {"status": "fails"}, "unique": {"status": "fails"}}}, "has more than one solution"),
+        ({"claims": {"support": {"status": "undecided"}}}, "it is undecided whether the Lasso selects"),
+        ({"claims": {"irrepresentable": {"status": "undecided", "upper": 1.5}}}, "is undecided (0.5 to 1.5,"),
+        ({"claims": {"irrepresentable": {"vacuous": True}}}, "is vacuous, as no feature is left out."),
+        ({"problem": {"support": (), "support_names": ()}}, "provably selects no feature, like the candidate"),
+        ({"problem": {"regularizer": "group"}}, "group Lasso provably selects exactly the candidate's 2 groups, and"),
+        ({"problem": {"lambda_source": "chosen"}}, "At λ = 20 (chosen, as none was given), "),
+        ({"problem": {"tool": SKLEARN}}, "At sklearn's alpha = 0.2, "),
+        ({"fit": {"suggested_flags": "--from glmnet"}}, "Under an objective that may not be the one you fitted, "),
+        ({"required": ("exact_recovery",)}, "; exact recovery from noise-free data holds."),
+    ],
+)
+def test_the_opening_of_verify_follows_the_claims(changes, said):
+    assert said in opening(changed(VERIFIED, **changes))
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({}, "sum to at most 3.001, and their coefficients lie within a distance of 0.3101."),
+        ({"oracle": NO_BOUND | {"routes": {"global_": {"status": "fails"}}}}, "no dual certificate exists"),
+        ({"oracle": NO_BOUND | {"routes": {"global_": {"status": "undecided"}}}}, "nor was one ruled out"),
+    ],
+)
+def test_the_opening_of_bound_follows_the_routes(changes, said):
+    assert said in opening(changed(BOUNDED, **changes))
+
+
+def test_a_suspected_convention_comes_before_the_problem_and_silences_other_advice():
+    suspect = changed(
+        VERIFIED, verdict="fails", claims={"support": WRONG_SUPPORT}, fit={"suggested_flags": "--intercept"}
+    )
+    report = prose(suspect)
+    assert report.index("--intercept") < report.index("Problem")
+    assert "--lambda" not in report
+
+
+def test_windows_and_advice_are_in_the_users_scale():
+    report = prose(changed(VERIFIED, verdict="fails", claims={"support": WRONG_SUPPORT}, problem={"tool": SKLEARN}))
+    assert "Same support 100 to 400 1 to 4" in report
+    assert "--from sklearn --lambda 2 " in report
+    assert "certcheck solve 'my data.h5'" in report
+
+
+def test_the_cautions_match_the_case():
+    assert "does not show that its features are the true ones" in prose(VERIFIED)
+    assert "not failed recovery" not in prose(VERIFIED)
+    planted = prose(changed(VERIFIED, claims={"irrepresentable": OVER}, fit={"kind": "planted"}))
+    assert "not failed recovery" in planted
+    assert "true ones" not in planted
+
+
+def test_what_is_only_computed_says_so():
+    support = WRONG_SUPPORT | {"changes_proven": False, "evidence": "numerical"}
+    report = prose(changed(VERIFIED, claims={"support": support}))
+    assert "Same support as the candidate (computed only)" in report
+    assert "Entering (computed): age" in report
+
+
+def test_bound_marks_the_best_route_and_explains_the_missing_ones():
+    report = prose(changed(BOUNDED, oracle={"routes": {"tangent": {"lhs": 1.5}}}))
+    assert "Tangent (Cor. 4.4) 0.5 1 2.001 3.001 1.5 best" in report
+    assert "RSC (22): The noise is too large." in report
+    assert "Refined (section 6.1): It costs too much." in report
+    assert "(Definition 4.3) 9.099 9.101" in report
+    assert "fails Mutual coherence" in report
+    assert "holds Tropp's" in report
+
+
+def test_a_long_support_is_elided():
+    names = tuple(f"f{index}" for index in range(5000))
+    assert "5,000 features: f0, f1, f2, f3, f4, f5, f6, f7 and 4,992 more" in prose(
+        changed(VERIFIED, problem={"support_names": names})
+    )
