@@ -1,0 +1,5 @@
+import sys
+
+from certcheck.cli import main
+
+sys.exit(main())

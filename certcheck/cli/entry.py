@@ -1,0 +1,76 @@
+"""Runs a command, and turns every way in which it can end into an exit status."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from certcheck.cli import output, status
+from certcheck.cli.commands import certcheck
+from certcheck.errors import InputError
+
+PROGRAM = "certcheck"
+COMPLETION_VARIABLE = "_CERTCHECK_COMPLETE"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        return _run_reporting_errors(arguments)
+    except KeyboardInterrupt:
+        return status.INTERRUPTED
+    except BrokenPipeError:
+        return status.PIPE_CLOSED
+    except OSError:  # not even the error could be written
+        return status.BAD_INPUT
+    finally:
+        output.abandon_unwritable()
+
+
+def _run_reporting_errors(arguments: list[str]) -> int:
+    # Read from the raw arguments, since a usage error leaves nothing parsed.
+    as_json = "--json" in arguments
+    try:
+        return _run(arguments)
+    except BrokenPipeError:
+        raise
+    except (InputError, click.ClickException, MemoryError, OSError) as error:
+        output.show_error(_explain(error), as_json)
+        return status.BAD_INPUT
+    except Exception as error:
+        output.show_traceback(error)
+        output.show_error(f"This is a bug in certcheck, and says nothing about your problem: {error!r}", as_json)
+        return status.INTERNAL_ERROR
+
+
+def _run(arguments: list[str]) -> int:
+    # Click's own `main` is passed over because it ends with status 1 on Ctrl-C and on a closed pipe.
+    if instruction := os.environ.get(COMPLETION_VARIABLE):
+        from click.shell_completion import shell_complete
+
+        return shell_complete(certcheck, {}, PROGRAM, COMPLETION_VARIABLE, instruction)
+    try:
+        with certcheck.make_context(PROGRAM, arguments) as context:
+            return int(certcheck.invoke(context))
+    except click.exceptions.Exit as stop:  # --help and --version
+        return stop.exit_code
+    except click.exceptions.NoArgsIsHelpError as request:
+        request.show()
+        return status.BAD_INPUT
+
+
+def _explain(error: Exception) -> str:
+    match error:
+        case click.ClickException():
+            context = getattr(error, "ctx", None)
+            command = context.command_path if context else PROGRAM
+            return f"{' '.join(error.format_message().split())} See '{command} --help'."
+        case MemoryError():
+            detail = f" ({error})" if str(error) else ""
+            return f"Out of memory{detail}. Free some, or shrink the support with --threshold."
+        case OSError(strerror=str(cause), filename=None):
+            return f"Reading or writing failed: {cause}."
+        case OSError(strerror=str(cause), filename=name):
+            return f"Cannot use {name}: {cause}."
+    return str(error)

@@ -1,0 +1,112 @@
+"""The options that commands share. Each is named after the field of `Selection` or `Options` that it fills."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from typing import Any, TypeVar, get_args
+
+import click
+
+from certcheck.options import Options, Selection
+from certcheck.results import ClaimName, Regularizer, Target, Tool
+
+Command = Callable[..., int]
+Decorator = Callable[[Command], Command]
+Record = TypeVar("Record", Selection, Options)
+
+
+def gather(record: type[Record], given: Mapping[str, Any]) -> Record:
+    """Fill a record from a command's parameters. A field for which the command has no option keeps its default."""
+    return record(**{item.name: given[item.name] for item in fields(record) if item.name in given})
+
+
+def _together(*decorators: Decorator) -> Decorator:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def _array(flag: str, meaning: str) -> Decorator:
+    return click.option(flag, metavar="ARRAY", help=meaning)
+
+
+def _choice(*names: str, among: object, meaning: str, metavar: str, multiple: bool = False) -> Decorator:
+    choices = get_args(among)
+    text = f"{meaning} One of: {', '.join(choices)}."
+    return click.option(*names, type=click.Choice(choices), metavar=metavar, multiple=multiple, help=text)
+
+
+data = _together(
+    click.argument("file", default="data.h5", type=click.Path(allow_dash=True, readable=False)),
+    _array("--x", "The design, n by p."),
+    _array("--y", "The response."),
+    _array("--beta", "The candidate: a fit, or a planted signal."),
+    _array("--groups", "One group label a column."),
+    _array("--weights", "One penalty weight a column or a group; 0 is unpenalised."),
+    click.option(
+        "--transpose/--no-transpose",
+        default=None,
+        help="Whether X is stored p by n. Default: its metadata and shape decide.",
+    ),
+    click.option("--allow-external", is_flag=True, help="Follow HDF5 links and storage into other files."),
+)
+
+target_vector = _array("--beta-star", "The target that errors are measured from.")
+
+objective = _together(
+    _choice(
+        "--regularizer",
+        among=Regularizer,
+        metavar="NAME",
+        meaning="The penalty: l1 by default, even if the file has groups.",
+    ),
+    click.option(
+        "--loss", type=click.Choice(["squared"]), expose_value=False, help="The loss; least squares is the only one."
+    ),
+    click.option(
+        "--lambda",
+        "lam",
+        type=float,
+        metavar="NUMBER",
+        help="Lambda of ||y - Xb||^2 + lambda R(b), or with --from that tool's own parameter. Overrides the file.",
+    ),
+    _choice("--from", "tool", among=Tool, metavar="TOOL", meaning="Use this tool's scale of lambda and its defaults."),
+    click.option(
+        "--intercept/--no-intercept",
+        default=None,
+        help="Fit a free intercept. Default: if the file or --from has one.",
+    ),
+    click.option(
+        "--standardize/--no-standardize",
+        default=None,
+        help="Penalise the coefficients of standardised columns. Default: as --from does.",
+    ),
+    click.option("--group-size", type=int, metavar="K", help="Group every K adjacent columns."),
+)
+
+analysis = _together(
+    click.option(
+        "--threshold",
+        type=float,
+        metavar="SIZE",
+        help="Take coefficients, or groups, of at most this size as zero.",
+    ),
+    click.option("--eta", type=float, metavar="NUMBER", help="The limit for condition (21). Default: below 1."),
+    _choice("--target", among=Target, metavar="NAME", meaning="What errors are measured from."),
+    _choice(
+        "--require",
+        among=ClaimName,
+        metavar="CLAIM",
+        multiple=True,
+        meaning="A claim that sets the exit status; repeatable.",
+    ),
+)
+
+own_certificate = _together(
+    _array("--certificate", "Your own certificate Q, with p entries, as one more route."),
+    _array("--witness", "Your own witness theta, with n entries, as one more route."),
+)
+
+json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object in place of the report.")
