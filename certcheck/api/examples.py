@@ -10,6 +10,7 @@ from certcheck.numerics.arrays import Floats
 
 Arrays = dict[str, Any]
 
+SEED = 3
 NOISE = 0.25
 
 
@@ -17,7 +18,7 @@ def generate(name: str) -> Arrays:
     if name not in EXAMPLES:
         raise InputError(f"There is no example called {name!r}. Choose one of: {', '.join(EXAMPLES)}.")
     # NumPy promises that this generator's stream will never change; `default_rng` has no such promise.
-    return EXAMPLES[name](np.random.RandomState(0))
+    return EXAMPLES[name](np.random.RandomState(SEED))
 
 
 def _passing(random: np.random.RandomState) -> Arrays:

@@ -52,7 +52,7 @@ def certcheck() -> None:
     ),
 )
 @flags.data
-@flags.target_vector
+@flags.candidate
 @flags.objective
 @flags.analysis
 @flags.json
@@ -75,7 +75,7 @@ def verify(file: str, as_json: bool, **given: Any) -> int:
     + _examples("certcheck bound data.h5 --regularizer group", "certcheck bound data.h5 --tight --solve"),
 )
 @flags.data
-@flags.target_vector
+@flags.candidate
 @flags.own_certificate
 @flags.objective
 @flags.analysis
@@ -135,7 +135,7 @@ def solve(file: str, destination: str | None, as_json: bool, **given: Any) -> in
     epilog=f"{ABOUT_FILES}\n\n" + _examples("certcheck inspect fit.mat", "certcheck inspect fit.mat --x A --y b"),
 )
 @flags.data
-@flags.target_vector
+@flags.candidate
 @flags.json
 def inspect(file: str, as_json: bool, **given: Any) -> int:
     """List the arrays in a file, the role that each would be given, and anything that would stop `verify`."""
@@ -185,6 +185,7 @@ def _answer(
     from certcheck.io.reading import read
 
     selection, options = flags.gather(Selection, given), flags.gather(Options, given)
-    reading = read(file, selection, needs_candidate=needs_candidate, needs_penalty=options.lam is None)
+    needs_penalty = options.lam is None and not options.noise_free
+    reading = read(file, selection, needs_candidate=needs_candidate, needs_penalty=needs_penalty)
     with showing_progress(sys.stderr), reading as inputs:
         return question(inputs, options)

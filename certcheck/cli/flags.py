@@ -42,7 +42,6 @@ data = _together(
     click.argument("file", default="data.h5", type=click.Path(allow_dash=True, readable=False)),
     _array("--x", "The design, n by p."),
     _array("--y", "The response."),
-    _array("--beta", "The candidate: a fit, or a planted signal."),
     _array("--groups", "One group label a column."),
     _array("--weights", "One penalty weight a column or a group; 0 is unpenalised."),
     click.option(
@@ -53,7 +52,10 @@ data = _together(
     click.option("--allow-external", is_flag=True, help="Follow HDF5 links and storage into other files."),
 )
 
-target_vector = _array("--beta-star", "The target that errors are measured from.")
+candidate = _together(
+    _array("--beta", "The candidate: a fit, or a planted signal."),
+    _array("--beta-star", "The target that errors are measured from."),
+)
 
 objective = _together(
     _choice(

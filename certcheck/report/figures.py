@@ -42,12 +42,14 @@ def bracket(interval: Interval, threshold: float = math.nan) -> str:
     upper = _keeping_side(interval.upper, threshold, ROUND_CEILING)
     if interval.upper == math.inf:
         return f"at least {lower}"
+    if interval.lower == 0 < interval.upper:
+        return f"at most {upper}"
     return lower if lower == upper else f"{lower} to {upper}"
 
 
 def share(value: float, threshold: float) -> str:
     """A value that is read against a threshold near 1: four decimals, or as many as keep it on its side."""
-    if not abs(value) < 100:
+    if not abs(value) < 10:
         return nearest(value)
     texts = (f"{value:.{decimals}f}" for decimals in PRECISIONS)
     return next((text for text in texts if _side(float(text), threshold) == _side(value, threshold)), repr(value))
@@ -82,10 +84,8 @@ def window(ends: Window, unit: float = 1.0, keeping: float | None = None) -> str
 def well_inside(ends: Window, unit: float = 1.0) -> str:
     """A short number near the middle of a window, on a logarithmic scale."""
     lower, upper = ends[0] / unit, ends[1] / unit
-    if lower > 0:
-        middle = 2 * lower if upper == math.inf else math.sqrt(lower) * math.sqrt(upper)
-    else:
-        middle = 1.0 if upper == math.inf else upper / 2
+    # A lower end that is zero but for rounding must not drag the middle down with it.
+    middle = max(math.sqrt(lower) * math.sqrt(upper), upper / 4) if upper < math.inf else (2 * lower or 1.0)
     texts = (nearest(middle, digits) for digits in range(2, PRECISIONS.stop))
     return next((text for text in texts if lower < float(text) < upper), repr(middle))
 

@@ -47,7 +47,3 @@ def estimator(problem: ProblemSummary) -> str:
 
 def parameter(tool: ToolScale) -> str:
     return f"{tool.name}'s {tool.parameter}"
-
-
-def source(path: str) -> str:
-    return "standard input" if path == "-" else path

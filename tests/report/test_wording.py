@@ -63,7 +63,7 @@ def test_windows_and_advice_are_in_the_users_scale():
     report = prose(changed(VERIFIED, verdict="fails", claims={"support": WRONG_SUPPORT}, problem={"tool": SKLEARN}))
     assert "Same support 100 to 400 1 to 4" in report
     assert "--from sklearn --lambda 2 " in report
-    assert "certcheck solve 'my data.h5'" in report
+    assert "certcheck solve -o" in report
 
 
 def test_the_cautions_match_the_case():

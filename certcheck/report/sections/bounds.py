@@ -29,12 +29,12 @@ def quick(result: Analysis) -> Section:
         ),
     )
     if oracle.best is None or oracle.rhs is None:
-        return section(_PREDICTION, f"None is proven here. {oracle.routes.tangent.reason}", facts(*constants))
+        return section(_PREDICTION, f"No bound is proven here. {oracle.routes.tangent.reason}", facts(*constants))
     best = _by_key(oracle)[oracle.best]
     return section(
         _PREDICTION,
         f"{_LEFT_SIDE} ≤ {figures.up(oracle.rhs)} at η = {_cell(best.eta, figures.eta)}",
-        _legend(oracle),
+        *_legend(oracle),
         facts(
             ("Approximation term", _cell(best.approximation)), ("Certificate term", _cell(best.certificate)), *constants
         ),
@@ -58,7 +58,7 @@ def routes(oracle: Oracle) -> Section:
     return section(
         _PREDICTION,
         f"{_LEFT_SIDE} ≤ approximation + certificate",
-        _legend(oracle),
+        *_legend(oracle),
         Table(rows, header, figures=tuple(range(1, len(header) - 1))) if oracle.best else None,
         Bullets(tuple(f"{_ROUTES[key]}: {route.reason}" for key, route in found.items() if route.rhs is None)),
     )
@@ -125,11 +125,10 @@ def _by_key(oracle: Oracle) -> dict[str, Route]:
     return {"tangent": found.tangent, "global": found.global_, "rsc": found.rsc, **given}
 
 
-def _legend(oracle: Oracle) -> Phrase:
-    return Phrase(
-        f"β̂ is the exact solution, β* is {TARGETS[oracle.target]}, and ‖β̂‖_B is the penalty that β̂ pays outside the "
-        "candidate's support.",
-        "quiet",
+def _legend(oracle: Oracle) -> tuple[Phrase, ...]:
+    return (
+        Phrase(f"β̂ is the exact solution, and β* is {TARGETS[oracle.target]}.", "quiet"),
+        Phrase("‖β̂‖_B is the penalty that β̂ pays outside the candidate's support.", "quiet"),
     )
 
 

@@ -1,14 +1,17 @@
 """Each claim with its evidence, and the features that come nearest to breaking (21)."""
 
+import math
+
 from certcheck.report import figures, words
 from certcheck.report.document import Bar, Bars, Cell, Phrase, Section, facts, section
 from certcheck.results import Analysis, Claim, Evidence, GaugeClaim, Interval, RecoveryClaim, SolveResult, SupportClaim
 
 MOST_BARS = 5
 
+_HEADING = "Claims (every proof allows for rounding)"
 _EVIDENCE: dict[Evidence, str] = {
-    "exact": "proven exactly",
-    "enclosed": "proven, rounding included",
+    "exact": "proven in exact arithmetic",
+    "enclosed": "proven",
     "numerical": "computed only",
     "statistical": "statistical",
 }
@@ -20,21 +23,21 @@ def findings(result: Analysis) -> Section:
     claims = result.claims
     noisy, noiseless, recovery = claims.irrepresentable, claims.irrepresentable_noiseless, claims.exact_recovery
     return section(
-        "Claims",
+        _HEADING,
         facts(
             *_finding("Irrepresentable condition (21)", noisy, gauge_figure(noisy)),
             *_finding("The same without noise", noiseless, gauge_figure(noiseless)),
             *_finding("Same support as the candidate", claims.support),
             *_changes(claims.support),
             *_finding("Unique solution", claims.unique),
-            *_finding("Exact recovery without noise", recovery, _figure(recovery, 1.0)),
+            *_finding("Exact recovery without noise", recovery, _least_eta(recovery)),
         ),
     )
 
 
 def solution_findings(result: SolveResult) -> Section:
     support = _finding("Same support as the computed solution", result.claims.support)
-    return section("Claims", facts(*support, *_finding("Unique solution", result.claims.unique)))
+    return section(_HEADING, facts(*support, *_finding("Unique solution", result.claims.unique)))
 
 
 def worst_blocks(result: Analysis) -> Section:
@@ -57,10 +60,15 @@ def gauge_figure(claim: GaugeClaim) -> str | None:
     return None if claim.vacuous else _figure(claim, claim.threshold)
 
 
+def _least_eta(claim: RecoveryClaim) -> str | None:
+    figure = _figure(claim, 1.0)
+    return figure and f"least η {figure}"
+
+
 def _figure(claim: GaugeClaim | RecoveryClaim, threshold: float) -> str | None:
-    if claim.lower is None and claim.upper is None:
+    interval = Interval(claim.lower or 0.0, math.inf if claim.upper is None else claim.upper)
+    if interval == Interval(0.0, math.inf):
         return None
-    interval = Interval(claim.lower or 0.0, float("inf") if claim.upper is None else claim.upper)
     return figures.enclosed_share(claim.value, interval, threshold, claim.status)
 
 

@@ -8,7 +8,7 @@ MOST_UNUSED = 30
 
 
 def summary(result: InspectResult) -> Section:
-    holdings = f"{words.source(result.source)} ({result.format}) holds {words.count(len(result.entries), 'array')}"
+    holdings = f"{result.source} ({result.format}) holds {words.count(len(result.entries), 'array')}"
     if result.n is not None and result.p is not None:
         holdings += f": a problem of {words.count(result.n, 'observation')} and {words.count(result.p, 'feature')}"
     obstacle = Phrase(f"It cannot be verified as it is. {result.obstacle}", "warning") if result.obstacle else None

@@ -11,10 +11,10 @@ def closeness(result: Analysis) -> Section:
         "The candidate as a fit (computed)",
         None if fit.suggested_flags else fit.description,  # the warning at the top has said it
         facts(
-            ("KKT violation", _figure(fit.kkt_violation)),
+            ("KKT violation, over λ", _figure(fit.kkt_violation)),
             ("Duality gap", _figure(fit.duality_gap)),
             ("Implied λ", _penalty(fit.implied_lambda, tool)),
-            ("All zero from λ", _penalty(fit.lambda_max, tool)),
+            ("Least λ that selects nothing", _penalty(fit.lambda_max, tool)),
         ),
     )
 

@@ -34,7 +34,7 @@ def _data(problem: ProblemSummary) -> str:
     size = f"{words.count(problem.n, 'observation')}, {words.count(problem.p, 'feature')}"
     if problem.regularizer == "group":
         size += f" in {words.count(problem.blocks, 'group')}"
-    return f"{words.source(problem.source)}: {size}" if problem.source else size
+    return f"{problem.source}: {size}" if problem.source else size
 
 
 def _formula(problem: ProblemSummary) -> str:

@@ -89,7 +89,7 @@ def of_solve(result: SolveResult) -> Section:
         clause += "; no distance to an exact solution is proven"
     else:
         clause += f"; the computed coefficients are within {figures.up(distance)} of an exact solution"
-    return _opening(clause, result.verdict, ("support", "distance"))
+    return _opening(clause, result.verdict, ("distance",) if problem.lambda_ is None else ("support", "distance"))
 
 
 def convention_warning(fit: Fit) -> Section:
@@ -136,8 +136,12 @@ def _selection(result: Analysis) -> str:
         return f"{estimator} has more than one solution, so it does not single out {chosen}"
     changes = (("adds", claim.enters_names), ("drops", claim.leaves_names), ("flips the sign of", claim.flips_names))
     proven = [f"{verb} {words.names(which, NAMES_IN_A_SENTENCE)}" for verb, which in changes if which]
+    if claim.enters_names and claim.changes_proven and not problem.support:
+        selected = words.names(claim.enters_names, NAMES_IN_A_SENTENCE)
+        return f"{estimator} provably selects {selected}, unlike the empty candidate"
     if proven and claim.changes_proven:
-        return f"{estimator} provably departs from {chosen} (it {'; it '.join(proven)})"
+        wanted = exactly if claim.flips_names else f"exactly {chosen}"
+        return f"{estimator} provably does not select {wanted} (it {'; it '.join(proven)})"
     signs = " with the same signs" if problem.support and problem.regularizer == "l1" else ""
     return f"{estimator} provably does not single out {chosen}{signs}"
 

@@ -1,0 +1,148 @@
+import json
+import re
+from dataclasses import fields
+
+import numpy as np
+import pytest
+from jsonschema import Draft202012Validator
+from rich.cells import cell_len
+
+from certcheck import __version__
+from certcheck.api.examples import EXAMPLES, generate
+from certcheck.cli.commands import certcheck
+from certcheck.options import Options, Selection
+from tests.report.by_hand import VERIFIED, changed
+
+
+def test_options_and_the_fields_that_they_fill_correspond():
+    offered = {option.name for command in certcheck.commands.values() for option in command.params}
+    wanted = {item.name for record in (Selection, Options) for item in fields(record)}
+    assert offered == wanted | {"file", "name", "destination", "as_json", "loss"}
+
+
+@pytest.mark.parametrize("name", certcheck.commands)
+def test_each_help_has_an_example_in_plain_ascii(run, name):
+    outcome = run(name, "--help")
+    assert outcome.status == 0
+    assert f"certcheck {name} " in outcome.out.partition("Examples:")[2]
+    assert outcome.out.isascii()
+
+
+def test_version(run):
+    assert run("--version").out == f"certcheck {__version__}\n"
+
+
+def test_the_shell_can_complete_a_command(run, monkeypatch):
+    for variable, value in {
+        "_CERTCHECK_COMPLETE": "bash_complete",
+        "COMP_WORDS": "certcheck ve",
+        "COMP_CWORD": "1",
+    }.items():
+        monkeypatch.setenv(variable, value)
+    assert run("").out == "plain,verify\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("verify", 0),
+        ("verify --regularizer group --loss squared", 0),
+        ("verify --intercept --standardize --target refit", 0),
+        ("verify --lambda 1e6", 1),
+        ("verify --threshold 100", 1),
+        ("verify --eta 0.01", 1),
+        ("verify correlated.npz", 1),
+        ("verify correlated.npz --require exact_recovery", 0),
+        ("verify diabetes.npz --from sklearn --lambda 1", 0),
+        ("bound diabetes.npz --solve", 0),
+        ("bound correlated.npz", 0),
+        ("solve --regularizer group", 0),
+        ("inspect", 0),
+    ],
+)
+def test_the_report_and_the_json_end_alike(run, line, status):
+    report, as_json = run(line), run(line, "--json")
+    assert (report.status, as_json.status, report.err) == (status, status, "")
+    assert as_json.json["command"] == line.split()[0]
+    assert max(map(cell_len, report.out.splitlines())) <= 80
+    assert not re.search(r"\b(None|nan|inf)\b", report.out)
+
+
+def test_undecided_has_a_status_of_its_own(run, monkeypatch):
+    monkeypatch.setattr("certcheck.api.verify.verify", lambda *_: changed(VERIFIED, verdict="undecided"))
+    assert run("verify").status == 3
+
+
+def test_the_advice_on_lambda_mends_the_failure(run):
+    advice = re.search(r"• (--lambda \S+)", run("verify --lambda 1").out)
+    assert run(f"verify {advice[1]}").status == 0
+
+
+@pytest.mark.parametrize("out", ["exact.npz", "exact.h5"])
+def test_a_solution_can_be_read_back(run, out):
+    assert run(f"solve correlated.npz -o {out} --json").json["output"] == out
+    assert run(f"verify correlated.npz --beta {out}").status == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "keys"),
+    [
+        ("", {"beta_hat", "lambda"}),
+        ("--intercept", {"beta_hat", "lambda", "intercept"}),
+        ("--from sklearn --lambda 1", {"beta_hat", "intercept"}),
+    ],
+)
+def test_a_solution_is_saved_with_lambda_only_in_the_papers_scale(run, flags, keys):
+    assert run(f"solve diabetes.npz -o exact.npz {flags}").status == 0
+    with np.load("exact.npz") as saved:
+        assert set(saved) == keys
+
+
+def test_the_noise_free_problem_has_no_lambda(run):
+    arrays = generate("correlated")
+    np.savez("clean.npz", X=arrays["X"], y=arrays["X"] @ arrays["beta_bar"])
+    assert "subject to Xβ = y" in run("solve clean.npz --noise-free -o exact.npz").prose
+    with np.load("exact.npz") as saved:
+        assert set(saved) == {"beta_hat"}
+        np.testing.assert_allclose(saved["beta_hat"], arrays["beta_bar"], atol=1e-8)
+
+
+def test_inspect_says_what_is_missing(run):
+    np.savez("partial.npz", X=np.eye(3, 4))
+    outcome = run("inspect partial.npz")
+    assert outcome.status == 0
+    assert "3 × 4" in outcome.out
+    assert "cannot be verified" in outcome.prose
+
+
+def test_names_from_a_file_stay_text(run):
+    arrays = generate("correlated")
+    names = [f"[red]{index}\x1b[0m:smile:" for index in range(len(arrays["beta_bar"]))]
+    np.savez("[b].npz", **arrays | {"feature_names": names})
+    outcome = run("verify [b].npz")
+    assert "[b].npz" in outcome.out
+    assert r"[red]2\x1b[0m:smile:" in outcome.out
+    assert "\x1b" not in outcome.out
+
+
+@pytest.mark.parametrize(
+    ("name", "condition", "recovery"),
+    [("passing", "holds", "holds"), ("failing", "fails", "fails"), ("correlated", "fails", "holds")],
+)
+def test_each_example_is_what_the_help_says(run, name, condition, recovery):
+    assert run(f"example {name} -o example.npz").status == 0
+    claims = run("verify example.npz --require exact_recovery --json").json["claims"]
+    assert (claims["irrepresentable"]["status"], claims["exact_recovery"]["status"]) == (condition, recovery)
+
+
+def test_the_help_lists_every_example(run):
+    assert all(f"  {name}  " in run("example --help").out for name in EXAMPLES)
+
+
+def test_the_schema_is_valid_and_strict(run):
+    schema = json.loads(run("schema").out)
+    Draft202012Validator.check_schema(schema)
+    validator, result = Draft202012Validator(schema), run("verify --json").json
+    assert validator.is_valid(result)
+    for spoiled in ({"verdict": "maybe"}, {"extra": 1}, {"windows": result["windows"] | {"support": [1.0]}}):
+        assert not validator.is_valid(result | spoiled)
