@@ -334,7 +334,7 @@ class SolveClaims:
 
 @dataclass(frozen=True, kw_only=True)
 class SolveResult(Result):
-    """The verdict holds if the support and the distance are proven. `problem.lambda` is null for (18)."""
+    """The verdict holds if the distance is proven, and for (1) the support too. `problem.lambda` is null for (18)."""
 
     command: Literal["solve"] = "solve"
     verdict: Verdict

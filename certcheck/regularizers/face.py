@@ -77,8 +77,8 @@ class Face(Protocol):
     def margins(self, coordinates: Ball) -> Ball:
         """For each active block, how far a point of T lies from zero along e. Linear in the point."""
 
-    def curvature(self) -> Ball:
-        """A matrix C with ⟨e(β̄ + Uh) − e(β̄), Uh⟩ ≥ ‖Ch‖² for every h that is `nearby`."""
+    def curvature(self, point: Ball) -> Ball:
+        """At a point b of T with these active blocks, a C with ⟨e(b + h) − e(b), h⟩ ≥ ‖Ch‖² for `nearby` h."""
 
     def nearby(self, step: Ball) -> bool:
         """Whether this step in T is proven shorter than β̄ on every active block."""

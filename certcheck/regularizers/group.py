@@ -88,21 +88,25 @@ class GroupFace:
         return bool((self.penalty.blocks.sizes[self.active] == 1).all())
 
     @cached_property
-    def _sizes(self) -> Ball:
+    def sizes(self) -> Ball:
+        """The penalty's terms at β̄, for the blocks of T."""
         return self.local.sizes(Ball.of(self.point[self.tangent.columns]))
 
     @cached_property
     def direction(self) -> Ball:
         """(Dβ̄)ⱼ/‖(Dβ̄)ⱼ‖ in the coordinates of T; 0 on unpenalised blocks."""
-        blocks, point = self.local.blocks, self.point[self.tangent.columns]
-        penalised = ~self.local.free[blocks.labels]
+        point = self.point[self.tangent.columns]
         if self.flat:
-            return Ball.of(np.sign(point) * np.sign(self.local.scale.times(np.ones(len(point)))) * penalised)
+            return Ball.of(np.sign(self.local.scale.times(np.sign(point))))
+        return self._direction_at(Ball.of(point))
+
+    def _direction_at(self, point: Ball) -> Ball:
+        blocks = self.local.blocks
         # A power of two brings each block near 1, so that its squares stay in range.
-        power = np.frexp(blocks.total(np.abs(point)))[1][blocks.labels]
-        scaled = self.local.scale @ (Ball.of(point) * np.ldexp(1.0, -power.clip(-1000, 1000)))
+        power = np.frexp(blocks.total(np.abs(point.mid)))[1][blocks.labels]
+        scaled = self.local.scale @ (point * np.ldexp(1.0, -power.clip(-1000, 1000)))
         unit: Ball = scaled / blocks.norms(scaled)[blocks.labels]
-        return unit.rearranged(lambda values: np.where(penalised, values, 0.0))
+        return unit.rearranged(lambda values: np.where(self.local.free[blocks.labels], 0.0, values))
 
     @cached_property
     def sign(self) -> Ball:
@@ -141,13 +145,15 @@ class GroupFace:
         along = (self.sign * coordinates).summed_by(blocks.total, int(blocks.sizes.max(initial=1)))
         return along[~self.local.free]
 
-    def curvature(self) -> Ball:
+    def curvature(self, point: Ball) -> Ball:
         # For ‖a‖ ≤ 2‖b‖ in one block, ⟨a/‖a‖ − b/‖b‖, a − b⟩ ≥ ‖P(a − b)‖²/(4‖b‖), where P projects b away.
-        blocks = self.local.blocks
-        same_block = blocks.labels[:, None] == blocks.labels
-        across = Ball.of(np.eye(self.tangent.dim)) - self.direction[:, None] * self.direction * same_block
+        blocks, direction = self.local.blocks, self._direction_at(point)
+        along = (direction[:, None] * direction).rearranged(
+            lambda values: np.where(blocks.labels[:, None] == blocks.labels, values, 0.0)
+        )
         rows = ((blocks.sizes > 1) & ~self.local.free)[blocks.labels]
-        return (self.local.scale.T @ across).T[rows] / (2 * self._sizes.sqrt())[blocks.labels[rows], None]
+        across: Ball = (self.local.scale.T @ (Ball.of(np.eye(self.tangent.dim)) - along)).T[rows]
+        return across / (self.local.sizes(point).sqrt() * 2)[blocks.labels[rows], None]
 
     def nearby(self, step: Ball) -> bool:
-        return bool((self.local.sizes(step).upper < self._sizes.lower)[~self.local.free].all())
+        return bool((self.local.sizes(step).upper < self.sizes.lower)[~self.local.free].all())

@@ -1,0 +1,49 @@
+"""The λ to check when none was given. Any choice is safe, since the claims are then proven at that λ."""
+
+import math
+
+from certcheck.api.fit import FITTED, Gradient
+from certcheck.api.setting import LambdaSource
+from certcheck.results import Window, Windows
+from certcheck.theorems.tangent import TangentCertificate
+from certcheck.theorems.windows import overlap, sign_window
+
+_BISECTIONS = 12
+
+
+def choose_lambda(
+    gradient: Gradient, tangent: TangentCertificate | None, windows: Windows
+) -> tuple[float, LambdaSource]:
+    implied = gradient.state.implied_lambda
+    if implied and gradient.violation(implied) <= FITTED:
+        return implied, "fitted"
+    typical = gradient.lambda_max / 10 if 1e-290 < gradient.lambda_max < math.inf else 1.0
+    if tangent is None:
+        return implied or typical, "chosen"
+    # For groups the sign window freezes their directions, so it only suggests where they survive.
+    window, kept = windows.certificate or _nearest_miss(tangent), sign_window(tangent)
+    window = windows.support or overlap(window, kept) or window
+    lam = _well_inside(window, typical) if window else typical
+    return lam if 0 < lam < math.inf else typical, "chosen"
+
+
+def _well_inside(window: Window, typical: float) -> float:
+    lower, upper = window
+    if math.isinf(upper):
+        return max(2 * lower, typical)
+    return max(math.sqrt(lower) * math.sqrt(upper), upper / 10)
+
+
+def _nearest_miss(tangent: TangentCertificate) -> Window | None:
+    """The λ at which (21) is nearly as small as it gets."""
+    face, (fixed, noise) = tangent.restriction.face, tangent.duals
+    unreachable, reachable = 0.0, 1.001 * float(face.gauge(fixed).mid.max())
+    window = None
+    for _ in range(_BISECTIONS):
+        level = (unreachable + reachable) / 2 if window else reachable
+        first, last = face.lambda_range(fixed.mid, noise.mid, level)
+        if first <= last:
+            window, reachable = (first, last), level
+        else:
+            unreachable = level
+    return window

@@ -1,0 +1,86 @@
+"""The RSC constants, quickly or as narrow brackets, and the rate that (22) needs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from certcheck.api.study import Study
+from certcheck.numerics.ball import Ball
+from certcheck.results import Interval, Rsc
+from certcheck.theorems.convexity import Cone, off_support_rate, quick_lower_bound, tangent_constant
+from certcheck.theorems.tangent import TangentCertificate
+
+_MOST_SPECTRAL_NORMS = 2_000  # past this many groups, the quick bound takes Frobenius norms
+
+
+@dataclass(frozen=True)
+class Convexity:
+    cone: Cone
+    rate: float  # k, infinite if unproven
+    constants: Rsc
+
+
+def quick_convexity(study: Study) -> Convexity:
+    """From the shortest witness. No further pass over X."""
+    cone = Cone.of(study.restriction, study.target, study.lam, study.eta)
+    rate = off_support_rate(study.restriction, study.tangent.factor, cone) if study.tangent else np.inf
+    tangent, support = _quick_constants(study, rate)
+    return Convexity(cone, rate, _constants(cone, tangent, support))
+
+
+def bracketed_convexity(study: Study, budget: float) -> Convexity:
+    from certcheck.api.brackets import rsc_brackets
+    from certcheck.solvers.certificates import best_along
+
+    restriction, quick = study.restriction, quick_convexity(study)
+    cone, rate = quick.cone, quick.rate
+    if not restriction.face.tangent.dim:
+        unbounded = quick.constants.tangent
+        return Convexity(cone, rate, _constants(cone, unbounded, unbounded, unbounded, unbounded))
+    along = best_along(restriction, cone.sign.mid, float(cone.width.mid), budget) if study.tangent else None
+    if study.tangent and along:
+        rate = min(rate, off_support_rate(restriction, study.tangent.factor, cone, along[0]))
+    tangent, known = _quick_constants(study, rate)
+    support, l2, l1 = rsc_brackets(restriction, cone.sign, cone.width, along, tight=study.setting.options.tight)
+    support = Interval(max(support.lower, known.lower), min(support.upper, known.upper))
+    if study.injective == "fails":
+        l2 = l1 = tangent
+    return Convexity(
+        cone, rate, _constants(cone, tangent, support, Interval(l2.lower, min(l2.upper, support.upper)), l1)
+    )
+
+
+def _quick_constants(study: Study, rate: float) -> tuple[Interval, Interval]:
+    """The tangent constant, and γ for ‖u‖₂. The cone holds one of ±u for every u in T, so the first caps the second."""
+    tangent = tangent_constant(study.restriction, singular=study.injective == "fails")
+    face = study.restriction.face
+    if not face.tangent.dim or not face.inactive.any():
+        return tangent, tangent
+    if study.tangent is None or np.isinf(rate):
+        return tangent, Interval(0.0, tangent.upper)
+    return tangent, Interval(
+        quick_lower_bound(study.tangent.factor, rate, _leverage(study, study.tangent)), tangent.upper
+    )
+
+
+def _leverage(study: Study, tangent: TangentCertificate) -> float:
+    """Bound ‖(XU)⁺Xw‖ for ‖w‖_B ≤ 1."""
+    face, blocks = study.restriction.face, study.problem.penalty.blocks
+    if not study.crossed:
+        lengths = (tangent.factor.inverse_norm * study.problem.design.norms).upper
+    elif blocks.trivial or blocks.count > _MOST_SPECTRAL_NORMS:
+        lengths = tangent.leverage.norm(1).upper
+    else:
+        return float(face.gauge_norms(tangent.leverage).upper.max())
+    return float(face.gauge(Ball(np.zeros_like(lengths), lengths)).upper.max())
+
+
+def _constants(
+    cone: Cone, tangent: Interval, support: Interval, l2: Interval | None = None, l1: Interval | None = None
+) -> Rsc:
+    level = cone.noise_level.upper
+    return Rsc(
+        tangent=tangent, support=support, l2=l2, l1=l1, cone="noisy" if cone.noisy else "noise_free", noise_level=level
+    )

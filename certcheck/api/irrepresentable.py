@@ -1,0 +1,64 @@
+"""Condition (21), with noise and without, as claims."""
+
+from functools import partial
+
+import numpy as np
+
+from certcheck.api.study import Study
+from certcheck.results import Block, GaugeClaim
+from certcheck.theorems.gauge import Gauge
+
+_WORST = 10
+
+
+def describe_dependence(study: Study) -> str:
+    """Why X is not injective on T."""
+    design, dimension = study.problem.design, study.restriction.face.tangent.dim
+    if study.restriction.too_wide:
+        rows = f"{design.shape[0]} rows" + (", one of which the intercept uses" if design.centred else "")
+        return f"The support has {dimension} columns but X has only {rows}"
+    assert study.dependent is not None
+    names = study.setting.column_names(study.dependent)
+    if len(names) == 1:
+        return f"In the support, {names[0]} is {'constant' if design.centred else 'all zero'}"
+    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
+    return f"In the support, these columns are linearly dependent: {', '.join(names[:5])}{more}"
+
+
+def irrepresentable(study: Study, gauge: Gauge) -> GaugeClaim:
+    eta, inactive = study.eta, study.restriction.face.inactive
+    if study.injective == "fails":
+        reason = f"{describe_dependence(study)}. So H_T is singular, and there is no tangent certificate."
+        return GaugeClaim("fails", "exact", reason, eta)
+    if study.injective == "undecided":
+        reason = "The columns of the support are so nearly dependent that H_T cannot be proven invertible."
+        return GaugeClaim("undecided", "enclosed", reason, eta)
+    if not inactive.any():
+        reason = "Vacuous: every penalised column is in the support, so there is none left to break the condition."
+        return GaugeClaim("holds", "exact", reason, eta, 0.0, 0.0, 0.0, eta, vacuous=True)
+
+    strictly = study.setting.options.eta is None
+    status, (lower, upper) = gauge.below(eta, strictly=strictly), (gauge.interval.lower, gauge.interval.upper)
+    lower, upper = max(lower, eta) if status == "fails" else lower, min(upper, eta) if status == "holds" else upper
+    known = np.flatnonzero(inactive & np.isfinite(gauge.ends[1]))
+    nearest = known[np.argpartition(-gauge.values[known], _WORST)[:_WORST]] if len(known) > _WORST else known
+    order = sorted(nearest.tolist(), key=lambda block: (-gauge.values[block], block))
+    worst = tuple(Block(block, study.problem.name(block), float(gauge.values[block])) for block in order)
+    value = min(max(worst[0].value, lower), upper) if worst and np.isfinite(upper) else None
+    claim = partial(
+        GaugeClaim, status, gauge.evidence, threshold=eta, value=value, lower=lower, upper=upper, margin=eta - upper
+    )
+    return claim(_reason(study, gauge, status, worst, strictly=strictly), worst=worst)
+
+
+def _reason(study: Study, gauge: Gauge, status: str, worst: tuple[Block, ...], *, strictly: bool) -> str:
+    unit, eta = "feature" if study.problem.regularizer == "l1" else "group", f"{study.eta:g}"
+    if status == "holds":
+        return f"Every {unit} outside the support is {'below' if strictly else 'at most'} {eta}."
+    if status == "undecided":
+        return f"Rounding error leaves the value on either side of {eta}, and exact arithmetic cannot be used here."
+    if gauge.twins and worst[0].index in gauge.twins:
+        return f"{worst[0].name} is a copy of {study.problem.name(gauge.twins[worst[0].index])}, so it is exactly at 1."
+    count = max(1, int((gauge.ends[0] >= study.eta).sum()))
+    subject = f"{worst[0].name} is" if count == 1 else f"{count} {unit}s, led by {worst[0].name}, are"
+    return f"Outside the support, {subject} {'not below' if strictly else 'above'} {eta}."

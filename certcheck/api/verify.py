@@ -1,0 +1,44 @@
+"""`verify`: does the tangent certificate hold, and does the estimator have this support?"""
+
+import numpy as np
+
+from certcheck.api.claims import classical_criteria, gather_claims, statuses
+from certcheck.api.convexity import quick_convexity
+from certcheck.api.diagnosis import describe_fit
+from certcheck.api.effort import search_budget
+from certcheck.api.recovery import exact_recovery, least_gauge_at_hand, search_least_gauge
+from certcheck.api.routes import oracle, rsc_route, tangent_route
+from certcheck.api.setting import Setting
+from certcheck.api.study import Study
+from certcheck.api.support import find_solution
+from certcheck.io.inputs import Inputs
+from certcheck.options import Options
+from certcheck.results import ClaimName, Route, Routes, VerifyResult, together
+
+_DEFAULT_CLAIMS: tuple[ClaimName, ...] = ("irrepresentable", "support")
+_NOT_SEARCHED = Route(status="not_applicable", reason="Only `certcheck bound` searches for it.")
+
+
+@np.errstate(all="ignore")  # overflow and 0/0 become unbounded balls, which prove nothing
+def verify(inputs: Inputs, options: Options) -> VerifyResult:
+    study = Study.of(Setting.of(inputs, options))
+    required = tuple(dict.fromkeys(options.require)) or _DEFAULT_CLAIMS
+    budget = search_budget(study.problem)
+    convexity = quick_convexity(study)
+    routes = Routes(tangent_route(study), _NOT_SEARCHED, rsc_route(study, convexity.cone, convexity.rate))
+    recovery = exact_recovery(study, least_gauge_at_hand(study), searched=False)
+    if "exact_recovery" in required:
+        recovery = exact_recovery(study, search_least_gauge(study, budget), searched=True)
+    claims = gather_claims(study, find_solution(study, budget), recovery)
+    return VerifyResult(
+        verdict=together(statuses(claims, required)),
+        required=required,
+        problem=study.setting.summary(study.restriction.face, study.lam, study.lambda_source, study.threshold),
+        claims=claims,
+        windows=study.windows,
+        fit=describe_fit(study, claims.support.status),
+        rsc=convexity.constants,
+        oracle=oracle(study, routes),
+        classical=classical_criteria(study, None),
+        passes=study.problem.design.passes,
+    )

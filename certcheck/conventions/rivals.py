@@ -1,0 +1,117 @@
+"""Look for another convention under which the candidate is a solution. It reads only the candidate's own columns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+
+from certcheck.conventions.objective import build_problem, group_labels
+from certcheck.conventions.stationarity import Stationarity
+from certcheck.conventions.tools import TOOLS, Convention, has_groups, resolve
+from certcheck.designs.storage import ArrayStorage
+from certcheck.errors import InputError
+from certcheck.io.inputs import Inputs
+from certcheck.numerics.partition import Partition
+from certcheck.options import Options
+from certcheck.problem import Restriction
+from certcheck.results import Regularizer, Tool
+
+_AGREEMENT = 0.9  # the share of Σ|⟨pullⱼ, βⱼ⟩| that must be positive
+
+
+@dataclass(frozen=True)
+class Rival:
+    flags: str
+    violation: float
+
+
+def looks_penalised(restriction: Restriction, inputs: Inputs, options: Options) -> bool:
+    """Whether the loss pulls the coefficients outward, as it does at any penalised fit but not at a planted signal."""
+    columns, point = restriction.face.tangent.columns, restriction.coordinates
+    matrix = restriction.problem.design.stored_columns(columns)
+    residual = inputs.y - matrix @ point
+    labels = group_labels(inputs, options.group_size)
+    blocks = Partition.by_first_appearance(columns if labels is None else labels[columns])
+    for shift in (0.0, residual.mean()):
+        work = ((residual - shift) @ matrix) * point
+        if any(part.sum() > _AGREEMENT * np.abs(part).sum() for part in (work, blocks.total(work))):
+            return True
+    return False
+
+
+def best_rival(restriction: Restriction, inputs: Inputs, options: Options, current: Convention) -> Rival | None:
+    """The convention with the least violation; among near ties, the one that needs the fewest flags."""
+    columns = restriction.face.tangent.columns
+    labels = group_labels(inputs, options.group_size)
+    if labels is not None:  # whole groups, whatever penalty was asked for
+        columns = np.flatnonzero(np.isin(labels, labels[columns]))
+    design = restriction.problem.design
+    point = restriction.face.point[columns]
+    small = Inputs(
+        X=ArrayStorage(design.stored_columns(columns)),
+        y=inputs.y,
+        groups=None if labels is None else labels[columns],
+        intercept=inputs.intercept,
+        parameters=inputs.parameters,
+    )
+    rivals, seen = [], {_geometry(current)}
+    for other in _alternatives(inputs, options):
+        with suppress(InputError):
+            convention = resolve(small, other)
+            if _geometry(convention) in seen or (convention.lam is None) != (current.lam is None):
+                continue
+            seen.add(_geometry(convention))
+            weights, scale = _own_weights(inputs, convention, labels, columns)
+            problem = build_problem(replace(small, weights=weights), convention, None)
+            state = Stationarity.of(problem.at(point))
+            lam = state.implied_lambda if convention.lam is None else convention.lam * scale
+            rivals.append(Rival(_flags(other), state.violation(lam)))
+    least = min((rival.violation for rival in rivals if np.isfinite(rival.violation)), default=np.nan)
+    return next((rival for rival in rivals if rival.violation <= 2 * least + 1e-9), None)
+
+
+def _own_weights(
+    inputs: Inputs, convention: Convention, labels: np.ndarray | None, columns: np.ndarray
+) -> tuple[np.ndarray | None, float]:
+    """The stored weights of these columns, and the factor on λ that undoes glmnet's rescaling of only those."""
+    if inputs.weights is None:
+        return None, 1.0
+    blocks = Partition.singletons(inputs.X.shape[1])
+    if convention.regularizer == "group" and labels is not None:
+        blocks = Partition.by_first_appearance(labels)
+    if len(inputs.weights) != blocks.count:
+        raise InputError("The weights belong to another penalty.")
+    own = inputs.weights[np.unique(blocks.labels[columns])]
+    return own, float(own.mean() / inputs.weights.mean()) if convention.tool == "glmnet" else 1.0
+
+
+def _geometry(convention: Convention) -> tuple[object, ...]:
+    root_size = convention.root_size_weights and convention.regularizer == "group"
+    return convention.regularizer, convention.intercept, convention.scaling, root_size, convention.lam
+
+
+def _alternatives(inputs: Inputs, options: Options) -> Iterator[Options]:
+    """In order of the number of flags that each needs."""
+    tools: list[Tool | None] = [options.tool, None, *TOOLS]
+    if "alpha" not in inputs.parameters:  # a stored lambda points to the tools that call it so
+        tools.sort(key=lambda tool: tool is not None and tool != options.tool and TOOLS[tool].parameter != "lambda")
+    regularizers: list[Regularizer | None] = [None, "group", "l1"] if has_groups(inputs, options) else [None]
+    switches = (None, True, False)
+    choices = sorted(product(tools, regularizers, switches, switches), key=lambda c: sum(x is not None for x in c[1:]))
+    for tool, regularizer, intercept, standardize in choices:
+        yield Options(lam=options.lam, tool=tool, regularizer=regularizer, intercept=intercept, standardize=standardize)
+
+
+def _flags(other: Options) -> str:
+    """Every flag that states the objective, to be passed in place of the present ones."""
+    flags = [f"--from {other.tool}"] if other.tool else []
+    if other.regularizer:
+        flags.append(f"--regularizer {other.regularizer}")
+    for name, value in (("intercept", other.intercept), ("standardize", other.standardize)):
+        if value is not None:
+            flags.append(f"--{name}" if value else f"--no-{name}")
+    return " ".join(flags) or "--regularizer l1"

@@ -1,0 +1,54 @@
+"""The older sufficient criteria: mutual coherence, and Tropp's exact recovery coefficient."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from certcheck.designs.design import Design
+from certcheck.numerics.arrays import Indices
+from certcheck.numerics.ball import Ball
+from certcheck.numerics.vectors import inner_product_error
+from certcheck.results import Interval
+from certcheck.theorems.tangent import TangentCertificate
+
+_STRIP = 512  # columns of the Gram matrix at a time
+
+
+def exact_recovery_coefficient(tangent: TangentCertificate) -> Interval:
+    """1 − maxⱼ‖(XU)⁺xⱼ‖₁, weighted: one less the worst noiseless (21) over all signs.
+
+    For groups each entry becomes the Frobenius norm of a block, which keeps it sufficient.
+    """
+    penalty, face = tangent.restriction.problem.penalty, tangent.restriction.face
+    weighted = face.local.scale @ (penalty.unscale.T @ tangent.leverage).T
+    totals = penalty.blocks.norms(face.local.blocks.norms(weighted).T).sum(1)
+    return (1 - totals[face.inactive].max()).interval()
+
+
+@dataclass(frozen=True)
+class Coherence:
+    """The largest cosine between two columns. Columns that are exactly zero have no angle, and are left out."""
+
+    cosine: Interval
+    columns: Indices
+    norms: Ball
+
+    @staticmethod
+    def of(design: Design) -> Coherence:
+        stored = design.stored_columns(np.arange(design.shape[1]))
+        columns = np.flatnonzero((stored != (stored[0] if design.centred else 0)).any(axis=0))
+        vectors = design.columns(columns)
+        norms = vectors.norms()
+        unit = vectors * norms.reciprocal()
+        if not np.isfinite(unit.error).all():
+            return Coherence(Interval(0.0, 1.0), columns, norms)
+        largest = 0.0
+        for start in range(0, len(columns), _STRIP):
+            strip = unit.mid[:, start : start + _STRIP].T @ unit.mid[:, start:]
+            np.fill_diagonal(strip, 0)
+            largest = max(largest, strip.max(), -strip.min())
+        error = inner_product_error(unit.lengths.max(initial=0.0), unit.error.max(initial=0.0), unit).max(initial=0.0)
+        cosine = Ball.of(largest).widened(error).interval(0)
+        return Coherence(Interval(cosine.lower, min(cosine.upper, 1.0)), columns, norms)

@@ -1,0 +1,59 @@
+"""How far the solutions of (18), min R(β) subject to Xβ = y, lie from a computed one."""
+
+import numpy as np
+
+from certcheck.numerics.arrays import Floats
+from certcheck.numerics.ball import Ball
+from certcheck.numerics.vectors import Vectors
+from certcheck.problem import Restriction
+from certcheck.theorems.optimum import stiffened
+from certcheck.theorems.preimage import preimage, rational_preimage
+from certcheck.theorems.tangent import TangentCertificate
+from certcheck.theorems.target import Target
+
+
+def noise_free_distance(restriction: Restriction, guess: Floats) -> float:
+    """Bound ‖β̂ − b‖₂ for every solution β̂, from any point b and any n-vector. Infinite if they prove nothing.
+
+    For v = Xᵀθ of dual norm at most 1, R(β̂) − ⟨v, β̂⟩ is at most the duality gap, and is a sum of nonnegative terms, one
+    a block. They bound β̂ off T, and how far its active blocks can turn. Then Xβ̂ = y fixes the rest.
+    """
+    problem, face = restriction.problem, restriction.face
+    design, penalty = problem.design, problem.penalty
+    feasible, free = preimage(problem, face.point, problem.y), problem.at(np.zeros_like(face.point)).factor
+    if feasible is None or free is None:
+        return np.inf
+    theta = design.centre(Vectors.of(guess))
+    theta -= free.project(theta)
+    products = design.adjoint(theta)
+    scale = float(penalty.dual_sizes(products).upper.max(initial=0.0)) or 1.0
+    dual, value = products / scale, Ball.of(penalty.value(feasible).upper)
+    gap = Ball.of(max(0.0, float((value - theta.inner(problem.response) / scale).upper)))
+    room = float((1 - face.gauge(dual).max()).lower)
+    start = Ball.of(restriction.coordinates)
+    weight = Ball.of((problem.response.norms().square() / value).mid)
+    if not room > 0 or (factor := stiffened(restriction, start, weight)) is None:
+        return np.inf
+    mass = gap / room
+    misfit = restriction.residual.norms() + mass * face.gauge(Ball(np.zeros(len(face.point)), design.norms)).max()
+    if not face.flat:
+        # A block z that makes an angle with the unit vector u has ‖P⊥z‖² ≤ 2‖z‖(‖z‖ − ⟨u, z⟩).
+        tilt = face.local.dual_sizes(face.tangent.restrict(dual) - face.sign).max()
+        shortest = max(0.0, face.sizes.lower[~face.local.free].min())
+        misfit += (weight * value * (gap + tilt * value) / shortest / 2).sqrt()
+    longest = penalty.unscale.block_norms(penalty.blocks)[face.inactive].max(initial=0.0)
+    return float((misfit * factor.inverse_norm + mass * longest).upper)
+
+
+def keeps_support(restriction: Restriction, guess: Floats, distance: float) -> bool:
+    """Whether the only solution has exactly the face of b: y is in the range of XU, and a strict witness exists."""
+    problem, face, factor = restriction.problem, restriction.face, restriction.factor
+    reach = Ball(np.zeros(face.tangent.dim), np.full(face.tangent.dim, distance))
+    if factor is None or not face.flat or not face.nearby(reach):
+        return False
+    if TangentCertificate(restriction, factor, Target.candidate(restriction)).witness_near(guess).gauge >= 1:
+        return False
+    square = face.tangent.dim == problem.design.rank_limit
+    # The exact point of T must have the signs of b too, for the witness to be its own.
+    inside = face.nearby(factor.least_squares(restriction.residual))
+    return inside and (square or rational_preimage(problem, face.point, problem.y) is not None)

@@ -1,0 +1,124 @@
+"""Is there a solution of (1) on the face of a given point, where is it, and is it the only one?
+
+On the face the objective is smooth, so its stationary point can be enclosed. That point solves (1) if it keeps the face
+and no block off T has a dual above 1. It is the only solution if, besides, none reaches 1.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from certcheck.numerics.ball import Ball
+from certcheck.numerics.factor import Factor
+from certcheck.numerics.rational import TooLargeError, enclose, fractions_of
+from certcheck.numerics.vectors import Vectors
+from certcheck.problem import Restriction
+from certcheck.results import Evidence, Verdict, together
+from certcheck.theorems.exact import ExactCertificate
+from certcheck.theorems.gauge import Gauge
+
+
+@dataclass(frozen=True)
+class Stationary:
+    """The one stationary point of the objective on T, with e frozen if the face is flat."""
+
+    coordinates: Ball
+    residual: Vectors
+    keeps_face: Verdict
+
+
+@dataclass(frozen=True)
+class Optimum:
+    restriction: Restriction
+    coordinates: Ball | None  # of the stationary point, if it was found
+    keeps_face: Verdict
+    gauge: Gauge  # of its dual, 2Xᵀ(y − Xβ)/λ
+    alone: Verdict  # whether it is the only solution, if it is one
+    evidence: Evidence
+
+    @property
+    def solves(self) -> Verdict:
+        return together([self.keeps_face, self.gauge.below(1, strictly=False)])
+
+    @property
+    def solution(self) -> Ball | None:
+        """An enclosure of an exact solution."""
+        if self.coordinates is None or self.solves != "holds":
+            return None
+        return self.coordinates.rearranged(self.restriction.face.tangent.lift)
+
+
+def stiffened(restriction: Restriction, point: Ball, weight: Ball) -> Factor | None:
+    """Factorise A = [XU; √weight·C], where C is the penalty's curvature at `point`."""
+    if restriction.face.flat:
+        return restriction.factor
+    return Factor.of(restriction.columns.above(Vectors.of(restriction.face.curvature(point) * weight.sqrt())))
+
+
+def locate(restriction: Restriction, lam: float) -> Stationary | None:
+    """Needs no pass over X."""
+    return _locate_on_flat(restriction, lam) if restriction.face.flat else _locate_on_curved(restriction, lam)
+
+
+def _locate_on_flat(restriction: Restriction, lam: float) -> Stationary | None:
+    """The objective is quadratic, so one Newton step is exact."""
+    if (factor := restriction.factor) is None:
+        return None
+    face, residual, pull = restriction.face, restriction.residual, restriction.face.sign * lam / 2
+    coordinates = factor.least_squares(residual) - factor.solve(pull) + restriction.coordinates
+    losses = -face.margins(coordinates)
+    worst = Ball.between(losses.lower.max(initial=-1.0), losses.upper.max(initial=-1.0))
+    return Stationary(
+        coordinates, residual - factor.project(residual) + factor.min_norm(pull), worst.interval().below(0)
+    )
+
+
+def _locate_on_curved(restriction: Restriction, lam: float) -> Stationary | None:
+    """Enclose the minimiser over T, given a point b close to it. X need not be injective on T.
+
+    With ρ = −∇(L + λR)(b), a nearby step h that does not overshoot has 2‖Xh‖² + λ‖Ch‖² ≤ ⟨ρ, h⟩, that is
+    ‖Ah‖ ≤ ‖ρ‖_{(AᵀA)⁻¹}/2. If all such h are strictly nearby, convexity keeps every minimiser among them.
+    """
+    face, start, half = restriction.face, Ball.of(restriction.coordinates), Ball.of(lam) / 2
+    if (factor := stiffened(restriction, start, half)) is None:
+        return None
+    radius = factor.min_norm(restriction.columns.inner(restriction.residual) - face.sign * half).norms()
+    step = Ball(np.zeros(face.tangent.dim), (factor.inverse_root.norm(1) * radius).upper)
+    if not face.nearby(step):
+        return None
+    # Two minimisers share Xβ and e, so their difference is in the null space of A taken at one of them.
+    if restriction.factor is None and stiffened(restriction, start + step, half) is None:
+        return None
+    return Stationary(start + step, restriction.residual.widened(radius.upper), "holds")
+
+
+def examine(restriction: Restriction, lam: float, stationary: Stationary | None) -> Optimum:
+    """Judge the stationary point that `locate` found. One product with X."""
+
+    @cache
+    def exact() -> ExactCertificate | None:
+        with suppress(TooLargeError):
+            return ExactCertificate.of(restriction, lam)
+        return None
+
+    gauge = Gauge.unknown(restriction)
+    coordinates: Ball | None = None
+    keeps_face: Verdict = "undecided"
+    if stationary is not None:
+        gauge = Gauge(restriction.face.gauge(restriction.problem.design.adjoint(stationary.residual)) * 2.0 / lam)
+        coordinates, keeps_face = stationary.coordinates, stationary.keeps_face
+    evidence: Evidence = "enclosed"
+    if keeps_face == "undecided" and gauge.below(1, strictly=False) != "fails" and (certificate := exact()):
+        coordinates = enclose(fractions_of(certificate.point)[:, 0])
+        keeps_face, evidence = "holds" if certificate.keeps_signs() else "fails", "exact"
+    gauge = gauge.settled(restriction, 1, exact if keeps_face != "fails" else lambda: None)
+
+    alone: Verdict = "fails" if gauge.twins else "holds" if gauge.below(1) == "holds" else "undecided"
+    if alone == "undecided" and keeps_face == gauge.below(1, strictly=False) == "holds" and (certificate := exact()):
+        with suppress(TooLargeError):
+            alone = "holds" if certificate.is_unique(gauge.ties) else "fails"
+    return Optimum(restriction, coordinates, keeps_face, gauge, alone, "exact" if gauge.squares else evidence)

@@ -1,0 +1,78 @@
+"""The tangent certificate (11), condition (21), and the oracle inequality that any certificate proves.
+
+A witness is an n-vector φ with (XU)ᵀφ = e. If gauge(Xᵀφ) ≤ η ≤ 1, then θ = 2(y − Xβ*) − λφ proves
+‖X(β̂ − β*)‖² + (1 − η)‖β̂‖_B ≤ ‖X(β̄ − β*)‖² + ‖θ‖²/4.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from certcheck.numerics.arrays import Floats
+from certcheck.numerics.ball import Ball
+from certcheck.numerics.factor import Factor
+from certcheck.numerics.vectors import Vectors
+from certcheck.problem import Restriction
+from certcheck.theorems.target import Target
+
+
+@dataclass(frozen=True)
+class Witness:
+    vector: Vectors  # φ
+    gauge: float  # an upper bound
+
+    def theta(self, residual: Vectors, lam: float) -> Vectors:
+        return residual * 2.0 - self.vector * lam
+
+    def certificate_term(self, residual: Vectors, lam: float) -> Ball:
+        """‖θ‖²/4."""
+        return (self.theta(residual, lam).norms() / 2).square()
+
+
+@dataclass(frozen=True)
+class TangentCertificate:
+    """The tangent witness is `noiseless` + 2·`noise`/λ."""
+
+    restriction: Restriction
+    factor: Factor
+    target: Target
+
+    @cached_property
+    def noiseless(self) -> Vectors:
+        """XU·H_T⁻¹·e."""
+        return self.factor.min_norm(self.restriction.face.sign)
+
+    @cached_property
+    def noise(self) -> Vectors:
+        """The part of y − Xβ* that T cannot explain."""
+        return self.target.residual - self.factor.project(self.target.residual)
+
+    @cached_property
+    def duals(self) -> tuple[Ball, Ball]:
+        """The vectors a and b for which (21) is gauge(a + b/λ)."""
+        design = self.restriction.problem.design
+        return design.adjoint(self.noiseless), design.adjoint(self.noise) * 2.0
+
+    def shares(self, lam: float) -> Ball:
+        """Each block's share of (21). An infinite λ gives the noiseless value."""
+        fixed, noise = self.duals
+        return self.restriction.face.gauge(fixed if np.isinf(lam) else fixed + noise / lam)
+
+    def vector(self, lam: float) -> Vectors:
+        return self.noiseless + self.noise * (2 / Ball.of(lam))
+
+    def witness_near(self, guess: Floats) -> Witness:
+        """Project any n-vector on the witnesses, and bound the gauge of the result."""
+        design = self.restriction.problem.design
+        rough = design.centre(Vectors.of(np.where(np.isfinite(guess), guess, 0.0)))
+        vector = self.noiseless + (rough - self.factor.project(rough))
+        return Witness(vector, float(self.restriction.face.gauge(design.adjoint(vector)).upper.max(initial=0.0)))
+
+    @cached_property
+    def leverage(self) -> Ball:
+        """The p × dim T matrix whose row j is (XU)⁺xⱼ: the regression of each column on those of T."""
+        identity = Ball.of(np.eye(self.restriction.face.tangent.dim))
+        return self.restriction.problem.design.adjoint(self.factor.min_norm(identity))
