@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,9 +11,11 @@ from certcheck.errors import InputError
 from certcheck.io.formats import Source
 from certcheck.io.labels import as_text
 from certcheck.io.lazy import LazyArray
-from certcheck.io.roles import PARAMETERS, ROLES, candidates, list_keys, nearest, only
+from certcheck.io.roles import PARAMETERS, ROLES, candidates, excusing, list_keys, nearest, only
 from certcheck.io.tables import Table
 from certcheck.options import Selection
+
+_REQUIRED = ("X", "y", "beta_bar")
 
 
 class Found(NamedTuple):
@@ -40,7 +43,7 @@ def other_file(request: str) -> tuple[str, str | None] | None:
     """The file and the key, if the request is OTHER_FILE or OTHER_FILE:KEY for a file that exists."""
     path, _, key = request.rpartition(":")
     for choice in ((request, None), (path, key)):
-        if Path(choice[0]).exists() and not Path(choice[0]).is_dir():
+        if os.access(choice[0], os.F_OK) and not Path(choice[0]).is_dir():
             return choice
     return None
 
@@ -54,18 +57,17 @@ class Casting:
         self.found: dict[str, Found] = {}
         self.notes: list[str] = []
 
-    def cast(self, selection: Selection, *, needs_candidate: bool, needs_penalty: bool) -> None:
+    def cast(self, selection: Selection, dispensable: Collection[str]) -> None:
         for role, request in requests(selection).items():
             self.found[role] = self._requested(role, request)
-        required = ("X", "y", "beta_bar") if needs_candidate else ("X", "y")
-        for role, spec in ROLES.items():
-            if role not in self.found and spec.kind != "number":
-                if found := self._by_name(role, self._main) or self._by_place(role):
-                    self.found[role] = found
-                elif role in required:
-                    raise _missing(role, self._main)
+        for role in ROLES:
+            if role not in self.found:
+                with excusing(role, dispensable, self.notes):
+                    if found := self._unrequested(role):
+                        self.found[role] = found
+                    elif role in _REQUIRED and role not in dispensable:
+                        raise _missing(role, self._main)
         self._drop_response_column()
-        self._cast_numbers(needs_penalty)
 
     def _requested(self, role: str, request: str) -> Found:
         if found := _by_key(self._main, request):
@@ -83,6 +85,15 @@ class Casting:
         if key is None:
             raise _missing(role, source, f"{source.name}:KEY")
         raise InputError(f"{source.name} has no key '{key}'. Name one that it holds: {list_keys(source.contents)}.")
+
+    def _unrequested(self, role: str) -> Found | None:
+        """The intercept goes with the candidate. The penalty goes with the data, if their file has one."""
+        fit = self.found["beta_bar"].source if "beta_bar" in self.found else self._main
+        if role == "intercept":
+            return self._by_name(role, fit) or self._by_name(role, self._main)
+        if role in PARAMETERS and not any(candidates(name, self._main.contents) for name in PARAMETERS):
+            return self._by_name(role, fit)
+        return self._by_name(role, self._main) or self._by_place(role)
 
     def _by_name(self, role: str, source: Source) -> Found | None:
         keys = candidates(role, source.contents, [found.key for found in self.found.values() if found.source is source])
@@ -109,20 +120,6 @@ class Casting:
             if name != response.key and (position := design.array.find(name)) is not None:
                 self.found["X"] = design._replace(array=design.array.without(position))
                 self.notes.append(f"y is the column '{name}' of the table '{design.key}', and X is the rest of it.")
-
-    def _cast_numbers(self, needs_penalty: bool) -> None:
-        """The intercept goes with the candidate. The penalty goes with the data, if their file has one."""
-        fit = self.found["beta_bar"].source if "beta_bar" in self.found else self._main
-        if intercept := self._by_name("intercept", fit) or self._by_name("intercept", self._main):
-            self.found["intercept"] = intercept
-        has_own = any(candidates(role, self._main.contents) for role in PARAMETERS)
-        for role in PARAMETERS:
-            try:
-                if found := self._by_name(role, self._main if has_own else fit):
-                    self.found[role] = found
-            except InputError:
-                if needs_penalty:
-                    raise
 
 
 def _by_key(source: Source, key: str) -> Found | None:

@@ -119,8 +119,14 @@ def decoding(subject: str) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:
-        cause = str(error).strip("'\".") or type(error).__name__
-        raise InputError(f"{subject} is damaged or truncated ({cause}). Copy or save the file again.") from error
+        raise InputError(f"{subject} {describe_failure(error)}") from error
+
+
+def describe_failure(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "does not fit in memory. Save it as HDF5, contiguous or in small chunks, which is streamed."
+    cause = str(error).strip("'\".") or type(error).__name__
+    return f"is damaged or truncated ({cause}). Copy or save the file again."
 
 
 def describe_shape(shape: tuple[int, ...]) -> str:

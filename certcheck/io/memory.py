@@ -17,6 +17,8 @@ from certcheck.io.sparse import from_scipy
 from certcheck.io.tables import Part, Table, from_records, table
 from certcheck.io.validation import validate
 
+_FRAME_CHUNKS = (1 << 14, 1)  # pandas keeps columns apart and spends time on each, so read long runs of few
+
 
 def from_arrays(
     X: Any,
@@ -41,8 +43,7 @@ def from_arrays(
         "witness": witness,
     }
     given = {"X": X, "y": y} | {role: value for role, value in optional.items() if value is not None}
-    inputs = validate({role: _adapt(role, value) for role, value in given.items()}, {}, transpose=False)
-    return replace(inputs, notes=inputs.notes[1:])  # the first is on orientation, which is not in question here
+    return validate({role: _adapt(role, value) for role, value in given.items()}, {}, transpose=False)
 
 
 def _adapt(role: str, value: Any) -> LazyArray:
@@ -76,7 +77,7 @@ def _as_array(role: str, value: Any) -> np.ndarray:
     try:
         array = np.asarray(value)
         if ROLES[role].kind == "labels":
-            return array
+            return array.astype(object) if array.dtype.kind == "T" else array  # variable-width text
         if isinstance(value, list | tuple) and array.dtype.kind == "f" and (np.abs(array) >= 2.0**53).any():
             array = np.array(value, dtype=object)  # NumPy rounds large integers that share a list with floats
         return exact_floats(array, role) if array.dtype.kind == "O" else array
@@ -95,12 +96,15 @@ def _from_frame(frame: Any) -> Table:
         plain = isinstance(dtype, np.dtype)
 
         def read(cuts: tuple[slice, ...]) -> np.ndarray:
-            block = frame.iloc[cuts[0]].iloc[:, cuts[1] if len(positions) == frame.shape[1] else positions[cuts[1]]]
+            wanted = positions[cuts[1]]
+            block = frame.iloc[:, wanted[0] : wanted[-1] + 1].iloc[cuts[0]]  # slices, so views
+            if len(wanted) < block.shape[1]:
+                block = block.iloc[:, wanted - wanted[0]]
             # Nullable columns go through objects, which hold both NaN and every integer.
             return np.asarray(block.to_numpy() if plain else block.to_numpy(dtype=object, na_value=np.nan))
 
         described = dtype if plain else np.dtype(float if dtype.kind in "biuf" else object)
-        return Part(dense((len(frame), len(positions)), described, read, "in memory"), positions)
+        return Part(dense((len(frame), len(positions)), described, read, "in memory", _FRAME_CHUNKS), positions)
 
     codes, dtypes = frame.dtypes.factorize()
     parts = [part(dtype, np.flatnonzero(codes == code)) for code, dtype in enumerate(dtypes)]

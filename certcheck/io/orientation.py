@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from certcheck.designs.passes import Apply, run_pass
@@ -15,20 +17,32 @@ from certcheck.numerics.arrays import Floats
 _FAR_BETTER = 2 / 3  # as a ratio of residuals
 
 
-def orient(X: LazyArray, y: LazyArray, transpose: bool | None) -> tuple[LazyArray, str | None]:
-    """X with a row a sample, and a sentence on what decided it. None means that nothing did, and X is square."""
-    stored = describe_shape(X.shape)
-    if transpose is not None:
-        if transpose:
-            return X.transposed(), f"X is stored as {stored} and was transposed, as --transpose asks."
-        return X, f"X was read as stored, {stored}, as --no-transpose asks."
-    if X.shape[0] != y.size == X.shape[1]:
-        return X.transposed(), f"X is stored as {stored} and was transposed, since y has {y.size:,} entries."
-    if X.shape[0] == X.shape[1] and _shares_labels(y, X.labels[1]) and not _shares_labels(y, X.labels[0]):
-        return X.transposed(), "X was transposed, since the labels of y are those of its columns."
-    if X.oriented_by:
-        return X, f"X is {stored}, oriented by {X.oriented_by}."
-    return X, None if X.shape[0] == X.shape[1] > 1 else ""
+class Orientation(NamedTuple):
+    X: LazyArray  # with a row a sample
+    note: str | None = None
+    in_doubt: bool = False  # X is square, and only its values can tell
+
+
+def orient(X: LazyArray, y: LazyArray, beta: LazyArray | None, transpose: bool | None) -> Orientation:
+    """The user decides, then the shapes and labels. An adapter has already applied its writer's metadata."""
+
+    def agreements(n: int, p: int) -> int:
+        return (y.size == n) + (beta is not None and beta.size == p)
+
+    if transpose is False:
+        return Orientation(X)
+    square = X.shape[0] == X.shape[1] > 1
+    if transpose:
+        reason = "as --transpose asks"
+    elif agreements(*X.shape[::-1]) > agreements(*X.shape):
+        reason = f"since y has {y.size:,} entries"
+    elif square and _shares_labels(y, X.labels[1]) and not _shares_labels(y, X.labels[0]):
+        reason = "since the labels of y are those of its columns"
+    elif X.oriented_by:
+        return Orientation(X, f"X is {describe_shape(X.shape)}, oriented by {X.oriented_by}.")
+    else:
+        return Orientation(X, in_doubt=square)
+    return Orientation(X.transposed(), f"X is stored as {describe_shape(X.shape)} and was transposed, {reason}.")
 
 
 def check_square(X: Storage, y: Floats, beta: Floats | None) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cache, partial
@@ -13,6 +13,7 @@ from certcheck.io.casting import Casting, other_file, requests
 from certcheck.io.formats import Source, open_source
 from certcheck.io.inputs import Inputs
 from certcheck.io.lazy import LazyArray
+from certcheck.io.roles import PARAMETERS
 from certcheck.io.validation import validate
 from certcheck.options import Selection
 from certcheck.results import Entry, InspectResult
@@ -26,11 +27,14 @@ def read(
 ) -> Iterator[Inputs]:
     """The files stay open inside the block, since X is read from them on every pass. `-` is standard input.
 
-    Without `needs_penalty`, as when the user gives λ, a stored one that is ambiguous or malformed is passed over.
+    A stored candidate or penalty that is not needed is still read, but if it is unusable it is skipped with a note.
     """
+    dispensable = [] if needs_penalty else list(PARAMETERS)
+    if not needs_candidate and selection.beta is None:
+        dispensable.append("beta_bar")
     with ExitStack() as stack:
         main, casting = _open(path, selection, stack)
-        yield _inputs(main, casting, selection, needs_candidate, needs_penalty)
+        yield _inputs(main, casting, selection, dispensable)
 
 
 def inspect(path: str, selection: Selection) -> InspectResult:
@@ -39,7 +43,7 @@ def inspect(path: str, selection: Selection) -> InspectResult:
         main, casting = _open(path, selection, stack)
         inputs, obstacle = None, None
         try:
-            inputs = _inputs(main, casting, selection, needs_candidate=True, needs_penalty=True)
+            inputs = _inputs(main, casting, selection, ())
         except InputError as error:
             obstacle = str(error)
         entries = {key: _entry(key, array, None) for key, array in main.contents.items()}
@@ -71,8 +75,8 @@ def _open(path: str, selection: Selection, stack: ExitStack) -> tuple[Source, Ca
     return opened(path), Casting(opened(path), opened)
 
 
-def _inputs(main: Source, casting: Casting, selection: Selection, needs_candidate: bool, needs_penalty: bool) -> Inputs:
-    casting.cast(selection, needs_candidate=needs_candidate, needs_penalty=needs_penalty)
+def _inputs(main: Source, casting: Casting, selection: Selection, dispensable: Collection[str]) -> Inputs:
+    casting.cast(selection, dispensable)
     names, renamed = {}, []
     for role, (source, key, _) in casting.found.items():
         names[role] = key if source is main else f"{source.name}:{key}"
@@ -82,12 +86,12 @@ def _inputs(main: Source, casting: Casting, selection: Selection, needs_candidat
         {role: found.array for role, found in casting.found.items()},
         names,
         transpose=selection.transpose,
-        needs_penalty=needs_penalty,
-        notes=[f"Read {', '.join(renamed)}."] * bool(renamed) + casting.notes,
+        dispensable=dispensable,
+        notes=[f"Read {', '.join(renamed)}.", *casting.notes] if renamed else casting.notes,
     )
     return replace(inputs, source=main.name)
 
 
 def _entry(key: str, array: LazyArray, role: str | None) -> Entry:
-    dtype = "text" if array.dtype.kind in "SUT" else array.dtype.name
+    dtype = "text" if array.dtype.kind in "SU" else array.dtype.name
     return Entry(key=key, shape=array.shape, dtype=dtype, storage=array.layout, role=role)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
 from certcheck.errors import InputError
@@ -33,7 +34,7 @@ ROLES = {
     "weights": Role("vector", "the weights", "--weights", "weights penalty_weights group_weights penalty_factor"),
     "certificate": Role("vector", "the certificate", "--certificate", "certificate"),
     "witness": Role("vector", "the witness", "--witness", "witness"),
-    "feature_names": Role("labels", "the feature names", None, "feature_names feature_names_in_", "colnames columns"),
+    "feature_names": Role("labels", "the feature names", None, "feature_names feature_names_in_", "colnames"),
     "intercept": Role("number", "the intercept", None, "intercept intercept_", "a0"),
     "lambda": Role("number", "the penalty lambda", "--lambda", "lambda lam lambda_ lambd"),
     "alpha": Role("number", "the parameter alpha", "--lambda", "alpha alpha_"),
@@ -81,6 +82,17 @@ def nearest(keys: list[str], anchor: str) -> list[str]:
         if beside := [key for key in keys if key.rpartition("/")[0] in (anchor, folder)]:
             return beside
     return keys
+
+
+@contextmanager
+def excusing(role: str, dispensable: Collection[str], notes: list[str]) -> Iterator[None]:
+    """What is wrong with an array that the command can do without is a note, not a refusal."""
+    try:
+        yield
+    except InputError as error:
+        if role not in dispensable:
+            raise
+        notes.append(f"The stored {role} was skipped: {error}")
 
 
 def list_keys(keys: Collection[str], most: int = 12) -> str:

@@ -55,17 +55,24 @@ def table(height: int, parts: list[Part], names: np.ndarray, index: LazyArray | 
                 block[:, positions[inside] - columns.start] = exact_floats(span[:, inside - inside[0]], "A table")
         return block
 
-    shape = (height, len(names))
-    heights = [values.chunks[0] for values, _ in parts if values.chunks]
-    array = dense(shape, np.dtype(float), read, "", (max(heights), shape[1]) if heights else None)
+    array = dense((height, len(names)), np.dtype(float), read, "table", _common_chunks(parts, len(names)))
     if len(parts) == 1 and np.array_equal(parts[0].positions, np.arange(len(names))):
         array = parts[0].values  # nothing to interleave, so nothing to copy
-    array = replace(array, layout="table", labels=(index, held(names)), oriented_by="its column names")
+    array = replace(array, layout="table", labels=(index, held(names)), oriented_by="the table's columns")
     for values, positions in parts:
         if not values.is_real and len(names) > 1:
             name = as_text(names[positions[positions >= 0][:1]])[0]
             array = replace(array, obstacle=f"has a column, '{name}', that is not numeric. Encode it or drop it.")
     return Table(**vars(array), parts=tuple(parts), names=names)
+
+
+def _common_chunks(parts: list[Part], width: int) -> tuple[int, int] | None:
+    """A chunk's columns may lie anywhere in the table, so chunks of several columns are read across all of it."""
+    chunks = [values.chunks for values, _ in parts if values.chunks]
+    if not chunks:
+        return None
+    heights, widths = zip(*chunks, strict=True)
+    return max(heights), width if max(widths) > 1 else 1
 
 
 def from_records(records: LazyArray) -> LazyArray:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -12,9 +12,9 @@ from certcheck.designs.storage.exact import exact_floats
 from certcheck.errors import InputError
 from certcheck.io.inputs import Inputs
 from certcheck.io.labels import Names, as_text, is_counting, matching_order
-from certcheck.io.lazy import LONGEST_AXIS, LazyArray, describe_shape, held
+from certcheck.io.lazy import LONGEST_AXIS, LazyArray, decoding, describe_shape, held
 from certcheck.io.orientation import check_square, orient
-from certcheck.io.roles import PARAMETERS, ROLES
+from certcheck.io.roles import PARAMETERS, ROLES, excusing
 from certcheck.numerics.arrays import Floats
 
 _AXES = ("rows", "columns")
@@ -25,42 +25,42 @@ def validate(
     names: Mapping[str, str],
     *,
     transpose: bool | None,
-    needs_penalty: bool = True,
+    dispensable: Collection[str] = (),
     notes: Iterable[str] = (),
 ) -> Inputs:
     """`names` says what messages call each role's array, where that is not the role itself."""
-    check = _Validation(arrays, names, list(notes))
-    X, orientation = orient(check.matrix(), check.flat("y"), transpose)
-    check.X = X
+    check = _Validation(arrays, names, dispensable, list(notes))
+    check.X, orientation, in_doubt = orient(check.matrix(), check.flat("y"), arrays.get("beta_bar"), transpose)
     y = check.vector("y", axis=0)
-    assert y is not None
     feature_names = check.feature_names()
-    beta_bar = check.vector("beta_bar", axis=1)
     groups = check.groups()
     inputs = Inputs(
         y=y,
-        beta_bar=beta_bar,
-        beta_star=check.vector("beta_star", axis=1),
+        beta_bar=check.optional("beta_bar", axis=1),
+        beta_star=check.optional("beta_star", axis=1),
         groups=groups,
         weights=check.weights(groups),
         feature_names=feature_names,
         intercept=check.number("intercept") if "intercept" in arrays else None,
-        parameters=check.parameters(needs_penalty),
-        certificate=check.vector("certificate", axis=1),
-        witness=check.vector("witness", axis=0),
-        X=X.storage(),
+        parameters=check.parameters(),
+        certificate=check.optional("certificate", axis=1),
+        witness=check.optional("witness", axis=0),
+        X=check.X.storage(),
     )
-    if orientation is None:
-        orientation = check_square(inputs.X, y, beta_bar)
+    if in_doubt:
+        orientation = check_square(inputs.X, inputs.y, inputs.beta_bar)
     return replace(inputs, notes=tuple(filter(None, [orientation, *check.notes])))
 
 
 class _Validation:
     X: LazyArray  # once it is oriented
 
-    def __init__(self, arrays: Mapping[str, LazyArray], names: Mapping[str, str], notes: list[str]) -> None:
+    def __init__(
+        self, arrays: Mapping[str, LazyArray], names: Mapping[str, str], dispensable: Collection[str], notes: list[str]
+    ) -> None:
         self._arrays = arrays
         self._names = {role: names.get(role, role) for role in arrays}
+        self._dispensable = dispensable
         self.notes = notes
 
     def matrix(self) -> LazyArray:
@@ -81,8 +81,14 @@ class _Validation:
             )
         return array.flattened()
 
-    def vector(self, role: str, axis: int) -> Floats | None:
-        return self._finite(role, self._along(role, axis)) if role in self._arrays else None
+    def vector(self, role: str, axis: int) -> Floats:
+        return self._finite(role, self._along(role, axis))
+
+    def optional(self, role: str, axis: int) -> Floats | None:
+        if role in self._arrays:
+            with excusing(role, self._dispensable, self.notes):
+                return self.vector(role, axis)
+        return None
 
     def groups(self) -> np.ndarray | None:
         if "groups" not in self._arrays:
@@ -91,7 +97,8 @@ class _Validation:
         if labels.dtype.kind in "biu":
             return labels.astype(np.int64)
         if labels.dtype.kind != "f":
-            return as_text(labels).copy()
+            with decoding(self._names["groups"]):
+                return as_text(labels).copy()
         if len(bad := np.flatnonzero(~((labels == np.rint(labels)) & (np.abs(labels) < np.float64(2**63))))):
             raise InputError(
                 f"{self._names['groups']}[{bad[0]}] is {labels[bad[0]]}. Give every column a whole number or a name."
@@ -134,23 +141,20 @@ class _Validation:
             raise InputError(f"{self._names[role]} is {value}. Store a finite number.")
         return value
 
-    def parameters(self, needs_penalty: bool) -> dict[str, float]:
+    def parameters(self) -> dict[str, float]:
         found = {}
         for role in PARAMETERS:
-            try:
-                if role in self._arrays:
+            if role in self._arrays:
+                with excusing(role, self._dispensable, self.notes):
                     found[role] = self.number(role)
-            except InputError:
-                if needs_penalty:
-                    raise
         return found
 
     def _readable(self, role: str) -> LazyArray:
         array, name = self._arrays[role], self._names[role]
         if array.obstacle:
             raise InputError(f"{name} {array.obstacle}")
-        if not array.is_real and (ROLES[role].kind != "labels" or array.dtype.kind not in "SUOT"):
-            held_kind = {"c": "complex numbers", **dict.fromkeys("SUT", "text")}.get(array.dtype.kind, array.dtype)
+        if not array.is_real and (ROLES[role].kind != "labels" or array.dtype.kind not in "SUO"):
+            held_kind = {"c": "complex numbers", **dict.fromkeys("SU", "text")}.get(array.dtype.kind, array.dtype)
             raise InputError(f"{name} holds {held_kind}, but must hold real numbers. Convert it, or choose another.")
         if min(array.shape, default=1) < 1:
             raise InputError(f"{name} is empty: its shape is {array.shape}. Fill it, or leave it out.")

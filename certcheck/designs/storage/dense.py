@@ -12,8 +12,9 @@ from certcheck.designs.storage.exact import exact_floats
 from certcheck.designs.storage.threads import map_in_order
 from certcheck.numerics.arrays import Floats, Indices
 
-# Each tile adds its share to a few vectors of its own width or height. That is cheap only if it is thick both ways.
-_TILE_WIDTH = 1 << 12
+# Long rows make a mapped tile cheap to page in. But each tile adds its share to a few dozen vectors of its own width
+# or height, which is cheap only if it is thick both ways.
+_TILE_WIDTH = 1 << 14
 _THINNEST = 8
 
 

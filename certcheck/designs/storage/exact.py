@@ -12,7 +12,7 @@ def exact_floats(values: np.ndarray, name: str = "X") -> Floats:
         floats = values.astype(np.float64, copy=not values.flags.aligned)
         if (changed := _changed(values, floats)) is not None and changed.any():
             raise InputError(
-                f"{name} holds {values[changed][0]!s}, which float64 cannot represent exactly. "
+                f"{name} holds {values[changed].item(0)!r}, which float64 cannot represent exactly. "
                 "If rounding is what you want, convert it to float64 first."
             )
     return floats

@@ -63,10 +63,14 @@ class SparseStorage(Storage):
         band = csr_array((values, columns, pointers), shape=(stop - start, self.shape[1]))
         if band.has_canonical_format:
             return band
-        # Sum repeats in stored order, as `take` does, so that both round alike. SciPy's own sort is not stable.
-        rows = np.repeat(np.arange(stop - start), np.diff(pointers))
-        places, place = np.unique(rows * self.shape[1] + columns, return_inverse=True)
-        return csr_array((np.bincount(place, values), np.divmod(places, self.shape[1])), shape=band.shape)
+        canonical = band.copy()
+        canonical.sum_duplicates()
+        if canonical.nnz < band.nnz:
+            # SciPy's sort is not stable. Sum repeats in stored order, as `take` does, so that both round alike.
+            rows = np.repeat(np.arange(stop - start), np.diff(pointers))
+            _, places = np.unique(rows * self.shape[1] + columns, return_inverse=True)
+            canonical.data[:] = np.bincount(places, values)
+        return canonical
 
 
 def corrupt_sparse(cause: str) -> InputError:

@@ -71,7 +71,7 @@ def _adapt(file: BinaryIO, name: str, stack: ExitStack, allow_external: bool) ->
     if head[124:] in (b"\x00\x01IM", b"\x01\x00MI"):
         from certcheck.io.formats.matlab import read_mat
 
-        return "MATLAB", read_mat(file)
+        return "MATLAB", read_mat(file.name)
     if _is_hdf5(file) or head.startswith(b"MATLAB 7.3"):
         from certcheck.io.formats.hdf5 import read_hdf5
 

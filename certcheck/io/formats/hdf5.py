@@ -11,7 +11,7 @@ import numpy as np
 from certcheck.errors import InputError
 from certcheck.io.formats import hdf5_anndata, hdf5_matlab, hdf5_octave, hdf5_pandas
 from certcheck.io.formats.hdf5_nodes import Node, Unreadable
-from certcheck.io.lazy import Contents, LazyArray, held, unreadable
+from certcheck.io.lazy import Contents, LazyArray, describe_failure, held, unreadable
 from certcheck.io.roles import NUMBER_NAMES
 
 _ADAPTERS = (hdf5_matlab.adapt, hdf5_octave.adapt, hdf5_pandas.adapt, hdf5_anndata.adapt)
@@ -32,7 +32,7 @@ def _walk(group: Node, prefix: str, contents: Contents, seen: set[object]) -> No
     for name in group.names():
         if name in _BOOKKEEPING:
             continue
-        key = prefix + name
+        key = f"{prefix}{name}"
         try:
             node = group.child(name)
             contents |= _attributes(node, f"{key}/")
@@ -40,10 +40,11 @@ def _walk(group: Node, prefix: str, contents: Contents, seen: set[object]) -> No
                 contents[key] = array
             elif node.is_group and node.item.id not in seen:  # links can form a cycle
                 seen.add(node.item.id)
-                inner = hdf5_octave.fields(node) or node
-                _walk(inner, f"{key}/", contents, seen)
+                _walk(hdf5_octave.fields(node) or node, f"{key}/", contents, seen)
         except Unreadable as refusal:
             contents[key] = unreadable(*refusal.args)
+        except Exception as error:  # it may be an array that nothing needs
+            contents[key] = unreadable("damaged", describe_failure(error))
 
 
 def _adapt(node: Node) -> LazyArray | None:

@@ -66,7 +66,7 @@ class _Cell:
     reference: Any
 
     def __str__(self) -> str:
-        with decoding(self.array.item.name.removeprefix("/")):
+        with decoding("A MATLAB cell array"):
             dataset = self.array.item.file[self.reference]
             if "MATLAB_empty" in dataset.attrs:
                 return ""

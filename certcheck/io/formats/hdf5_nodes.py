@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import h5py
@@ -76,7 +77,7 @@ def from_dataset(dataset: Any, *, allow_external: bool) -> LazyArray:
         return unreadable("unwritten", f"{cause} Save it again, and close the file.", shape)
     guard = decoding(str(dataset.name).removeprefix("/"))
     if _is_mappable(dataset):
-        read = raw_reader(mapping(dataset.file.id.get_vfd_handle()), dataset.id.get_offset(), shape, dtype)
+        read = raw_reader(mapping(dataset.file.id.get_vfd_handle), dataset.id.get_offset(), shape, dtype)
         return from_records(dense(shape, dtype, guard(read), "contiguous, mapped"))
     layout = f"chunks of {describe_shape(dataset.chunks)}" if dataset.chunks else "contiguous"
     properties = dataset.id.get_create_plist()
@@ -85,10 +86,22 @@ def from_dataset(dataset: Any, *, allow_external: bool) -> LazyArray:
         if not _has_filter(code):
             return unreadable(layout, f"needs HDF5 filter {code}, which is not installed. Save it with gzip.", shape)
     if dtype.kind == "O" and h5py.check_string_dtype(dtype):
-        dataset, dtype, chunks = dataset.asstr("utf-8", "replace"), np.dtype(str), None
-    else:
-        chunks = dataset.chunks or (1, _SIEVE)[: len(shape)]
-    return from_records(dense(shape, dtype, guard(lambda cuts: np.asarray(dataset[cuts])), layout, chunks))
+        return dense(shape, np.dtype(str), guard(dataset.asstr("utf-8", "replace").__getitem__), layout)
+    read = partial(_read_bitfield, dataset) if _is_bitfield(dataset) else dataset.__getitem__
+    return from_records(dense(shape, dtype, guard(read), layout, dataset.chunks or (1, _SIEVE)[: len(shape)]))
+
+
+def _is_bitfield(dataset: Any) -> bool:
+    return bool(dataset.id.get_type().get_class() == h5py.h5t.BITFIELD and dataset.shape)
+
+
+def _read_bitfield(dataset: Any, cuts: tuple[slice, ...]) -> np.ndarray:
+    """PyTables, and so pandas, stores booleans in a type that HDF5 will not convert. Read it as it is."""
+    values = np.empty([cut.stop - cut.start for cut in cuts], dtype=dataset.dtype)
+    selected = dataset.id.get_space()
+    selected.select_hyperslab(tuple(cut.start for cut in cuts), values.shape)
+    dataset.id.read(h5py.h5s.create_simple(values.shape), selected, values, dataset.id.get_type())
+    return values
 
 
 def _is_unwritten(dataset: Any) -> bool:

@@ -14,7 +14,16 @@ from numpy.lib import format as npy
 
 from certcheck.io.formats.raw import Fetch, mapping, raw_reader
 from certcheck.io.labels import as_text
-from certcheck.io.lazy import PICKLED, Contents, LazyArray, decoding, dense, describe_shape, unreadable
+from certcheck.io.lazy import (
+    PICKLED,
+    Contents,
+    LazyArray,
+    decoding,
+    dense,
+    describe_failure,
+    describe_shape,
+    unreadable,
+)
 from certcheck.io.sparse import compressed, coordinates
 from certcheck.io.tables import from_records
 
@@ -24,23 +33,25 @@ _LONGEST_HEADER = 1 << 20  # bytes; a record array lists every field there
 
 def read_npy(file: BinaryIO, key: str) -> Contents:
     file.seek(0)
-    return {key: _array(key, file, os.fstat(file.fileno()).st_size, mapping(file.fileno()), "mapped")}
+    return {key: _array(key, file, os.fstat(file.fileno()).st_size, mapping(file.fileno), "mapped")}
 
 
 def read_npz(file: BinaryIO, stack: ExitStack) -> tuple[str, Contents]:
     archive = stack.enter_context(ZipFile(file))
-    contents = {
-        member.filename.removesuffix(".npy"): _member(file, archive, member, stack)
-        for member in archive.infolist()
-        if member.filename.endswith(".npy")
-    }
+    contents = {}
+    for member in archive.infolist():
+        if (key := member.filename.removesuffix(".npy")) != member.filename:
+            try:
+                contents[key] = _member(key, file, archive, member, stack)
+            except Exception as error:  # it may be an array that nothing needs
+                contents[key] = unreadable("damaged", describe_failure(error))
     if {"format", "shape", "data"} <= contents.keys():
         return "SciPy sparse NPZ", {"X": _sparse(contents)} | contents
     return "NPZ", contents
 
 
-def _member(file: BinaryIO, archive: ZipFile, member: ZipInfo, stack: ExitStack) -> LazyArray:
-    key, size = member.filename.removesuffix(".npy"), member.file_size
+def _member(key: str, file: BinaryIO, archive: ZipFile, member: ZipInfo, stack: ExitStack) -> LazyArray:
+    size = member.file_size
     stream = stack.enter_context(archive.open(member))
     layout = "stored" if member.compress_type == ZIP_STORED else "compressed"
     if size <= _SMALL_MEMBER:
@@ -50,7 +61,7 @@ def _member(file: BinaryIO, archive: ZipFile, member: ZipInfo, stack: ExitStack)
         # The data follow a local header of 30 bytes, which ends with the lengths of two more fields.
         file.seek(member.header_offset + 26)
         origin = member.header_offset + 30 + sum(struct.unpack("<HH", file.read(4)))
-        fetch = mapping(file.fileno())
+        fetch = mapping(file.fileno)
         return _array(key, stream, size, lambda start, length: fetch(origin + start, length), "stored, mapped")
 
     def inflate(start: int, length: int) -> bytes:

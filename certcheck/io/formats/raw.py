@@ -27,11 +27,15 @@ def raw_reader(fetch: Fetch, offset: int, shape: tuple[int, ...], dtype: np.dtyp
     return read
 
 
-def mapping(descriptor: int) -> Fetch:
-    """Each fetch is a mapping of its own, so its pages leave the process with the last view of them."""
+def mapping(descriptor: Callable[[], int]) -> Fetch:
+    """Each fetch is a mapping of its own, so its pages leave the process with the last view of them.
+
+    The descriptor is asked for each time, since the number of a closed file may have passed to another.
+    """
 
     def fetch(position: int, length: int) -> memoryview:
         lead = position % mmap.ALLOCATIONGRANULARITY
-        return memoryview(mmap.mmap(descriptor, lead + length, access=mmap.ACCESS_READ, offset=position - lead))[lead:]
+        pages = mmap.mmap(descriptor(), lead + length, access=mmap.ACCESS_READ, offset=position - lead)
+        return memoryview(pages)[lead:]
 
     return fetch
