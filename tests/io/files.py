@@ -1,0 +1,49 @@
+"""The reference problem, and ways to save it and read it back."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+
+from certcheck.errors import InputError
+from certcheck.io.reading import read
+from certcheck.options import Selection
+
+FORMATS = Path(__file__).parents[1] / "data" / "formats"
+SMALL = dict(np.load(FORMATS / "small" / "np_named.npz"))
+SQUARE = dict(np.load(FORMATS / "square" / "np_named.npz"))
+X, Y, BETA = SMALL["X"], SMALL["y"], SMALL["beta_bar"]
+
+
+def matrix(storage):
+    """What one pass sees."""
+    found = np.full(storage.shape, np.nan)
+    for rows, columns, values in storage.map(lambda tile: tile):
+        found[rows, columns] = values if isinstance(values, np.ndarray) else values.toarray()
+    return found
+
+
+def load(path, **selection):
+    """The inputs, with X as an array and the names as a list."""
+    with read(str(path), Selection(**selection)) as inputs:
+        names = inputs.feature_names and list(inputs.feature_names)
+        return replace(inputs, X=matrix(inputs.X), feature_names=names)
+
+
+def refusal(path, **selection):
+    with pytest.raises(InputError) as caught:
+        load(path, **selection)
+    return str(caught.value)
+
+
+def save(path, **changes):
+    """The reference problem with these arrays added or replaced. None leaves one out."""
+    arrays = {key: value for key, value in ({"X": X, "y": Y, "beta_bar": BETA} | changes).items() if value is not None}
+    if path.suffix == ".npz":
+        np.savez(path, **arrays)
+    else:
+        with h5py.File(path, "w") as file:
+            file.update(arrays)
+    return path
