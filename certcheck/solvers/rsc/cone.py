@@ -1,0 +1,90 @@
+"""The cone in the coordinates that both searches use, which have no units.
+
+With u = Tv and w = reach·D⁻¹z, the fit is Xb = basis·v + atoms·z, where `basis` is orthonormal, and the cone is
+Σⱼ‖zⱼ‖ ≤ −⟨normal, v⟩, where `normal` has length 1.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from certcheck.numerics.arrays import Floats, Indices
+from certcheck.numerics.factor import Factor
+from certcheck.numerics.vectors import Vectors
+from certcheck.problem import Restriction
+
+Norm = Literal["support", "l2", "l1"]
+
+WORKING_ENTRIES = 1 << 24  # the most numbers of X to hold at once
+
+
+class Cone:
+    def __init__(self, restriction: Restriction, factor: Factor, sign: Floats, width: float) -> None:
+        self.design, self.penalty, self.face = restriction.problem.design, restriction.problem.penalty, restriction.face
+        self.basis, self.whitener, self.dim = factor.whitened.mid, factor.whitener, len(sign)
+        self.width = width
+        normal = self.whitener.T @ sign / width
+        self.reach = float(np.linalg.norm(normal))
+        self.normal = normal / self.reach if self.reach else np.eye(self.dim)[0]
+        self.outside = self.penalty.blocks.coordinates(self.face.inactive)
+        # For each block, the largest ‖wⱼ‖/‖zⱼ‖.
+        self.stretch = self.reach * self.penalty.unscale.block_norms(self.penalty.blocks) * self.face.inactive
+        self._last: WorkingSet | None = None
+
+    def correlate(self, vectors: Floats) -> Floats:
+        """The products with every atom: a row for each column of X, and 0 on T. One pass."""
+        products = self.reach * self.penalty.unscale.T.times(self.design.correlate(vectors))
+        products[self.face.tangent.columns] = 0
+        return products
+
+    def capacity(self, wanted: int) -> int:
+        """How many columns a working set may hold."""
+        return min(wanted, WORKING_ENTRIES // self.design.shape[0], len(self.outside))
+
+    def working_set(self, scores: Floats, capacity: int) -> WorkingSet:
+        """The inactive blocks of highest score. The last one may overrun the capacity."""
+        blocks, inactive = self.penalty.blocks, np.flatnonzero(self.face.inactive)
+        ranked = inactive[np.argsort(-scores[inactive], kind="stable")]
+        sizes = blocks.sizes[ranked]
+        columns = blocks.coordinates(ranked[np.cumsum(sizes) - sizes < capacity])
+        if self._last is None or not np.array_equal(columns, self._last.columns):
+            self._last = WorkingSet(self, columns)
+        return self._last
+
+
+class WorkingSet:
+    """Some inactive blocks, in memory. A tall design is rotated to have as many rows as it has columns."""
+
+    def __init__(self, cone: Cone, columns: Indices) -> None:
+        self.columns, self._reach = columns, cone.reach
+        self.penalty = cone.penalty.restricted(columns)
+        self.blocks = self.penalty.blocks
+        self.stretch = cone.reach * self.penalty.unscale.block_norms(self.blocks)
+        self.basis = cone.basis
+        self.atoms = cone.reach * self.penalty.unscale.T.times(cone.design.columns(columns).mid.T).T
+        self._frame: Floats | None = None
+        if len(self.basis) > 2 * (cone.dim + len(columns)):
+            self._frame = _orthonormal(np.hstack([self.basis, self.atoms]))
+            self.basis, self.atoms = self.rotate(self.basis), self.rotate(self.atoms)
+
+    @cached_property
+    def metric(self) -> Floats:
+        """The matrix E with ‖w‖² = zᵀEz."""
+        root = self._reach * self.penalty.unscale.times(np.eye(len(self.columns)))
+        return root.T @ root
+
+    def rotate(self, vectors: Floats) -> Floats:
+        return vectors if self._frame is None else self._frame.T @ vectors
+
+    def lift(self, vectors: Floats) -> Floats:
+        """Undo `rotate`."""
+        return vectors if self._frame is None else self._frame @ vectors
+
+
+def _orthonormal(columns: Floats) -> Floats:
+    """A basis of a space that holds the columns. Where `Factor` succeeds it is several times faster than QR."""
+    factor = Factor.of(Vectors.of(columns))
+    return factor.whitened.mid if factor and factor.defect < 1e-6 else np.linalg.qr(columns).Q

@@ -1,0 +1,79 @@
+"""Accelerated projected descent of ‖Xb‖²/N(b)² over the cone, on a working set, from many starts at once."""
+
+import numpy as np
+
+from certcheck.numerics.arrays import Floats
+from certcheck.solvers.rsc.cone import Cone, Norm, WorkingSet
+
+_FLOOR = np.finfo(np.float64).tiny
+_SHORT_ATOM = 1e-3  # relative to the basis; shorter atoms are not stretched to length 1
+_STILL = 1e-6  # a step this short, between unit vectors, ends the descent
+_POWER_STEPS = 10
+_NEWTON_STEPS = 50
+
+
+class Descent:
+    """A point is a column (v, x), where z = prices·x gives every atom about the length 1."""
+
+    def __init__(self, cone: Cone, work: WorkingSet, norm: Norm) -> None:
+        self._cone, self._work, self._norm = cone, work, norm
+        lengths = np.sqrt(work.blocks.total(np.einsum("ij,ij->j", work.atoms, work.atoms)) / work.blocks.sizes)
+        self._prices = 1 / np.maximum(lengths, _SHORT_ATOM)
+        self._scale = self._prices[work.blocks.labels, None]
+        self._matrix = np.hstack([work.basis, work.atoms * self._scale.T])
+        probe = np.random.default_rng(0).standard_normal(self._matrix.shape[1])
+        for _ in range(_POWER_STEPS):
+            probe = self._matrix.T @ (self._matrix @ (probe / np.linalg.norm(probe)))
+        self._step = 0.9 / np.linalg.norm(probe)
+
+    def run(self, v: Floats, z: Floats, iterations: int) -> tuple[Floats, Floats, Floats]:
+        """Descend from each column of v and z. Returns where they end and their ratios, the least first."""
+        points, multipliers = self._project(np.vstack([v, z / self._scale]), np.zeros(v.shape[1]))
+        ahead, age = points, np.zeros(v.shape[1])
+        for _ in range(iterations):
+            fit = self._matrix @ ahead
+            sizes, ascent = self._sizes(ahead)
+            gradient = (fit.T @ self._matrix).T - ascent * (_dots(fit, fit) / sizes)
+            moved, multipliers = self._project(ahead - self._step * gradient, multipliers)
+            change = moved - points
+            if (_dots(change, change) < _STILL**2).all():
+                break
+            age = np.where(_dots(ahead - moved, change) > 0, 0, age + 1)  # drop momentum that leads uphill
+            points, ahead = moved, moved + age / (age + 3) * change
+        ratios = (np.linalg.norm(self._matrix @ points, axis=0) / self._sizes(points)[0]) ** 2
+        order = np.argsort(ratios, kind="stable")
+        return points[: len(v), order], points[len(v) :, order] * self._scale, ratios[order]
+
+    def _project(self, points: Floats, multipliers: Floats) -> tuple[Floats, Floats]:
+        """The nearest unit vectors in the cone: soft thresholding, with Newton's method for the multipliers."""
+        blocks, normal, prices = self._work.blocks, self._cone.normal, self._prices
+        v, x = points[: len(normal)], points[len(normal) :]
+        lengths, along = blocks.lengths(x), normal @ v
+        limits = lengths / prices[:, None]
+        kept = limits > multipliers
+        for _ in range(_NEWTON_STEPS):
+            multipliers = np.maximum((prices @ (lengths * kept) + along) / (prices**2 @ kept + 1), 0)
+            before, kept = kept, limits > multipliers
+            if np.array_equal(before, kept):
+                break
+        factors = np.maximum(1 - multipliers / (limits + _FLOOR), 0)
+        nearest = np.vstack([v - np.outer(normal, multipliers), x * factors[blocks.labels]])
+        return nearest / np.sqrt(_dots(nearest, nearest)), multipliers
+
+    def _sizes(self, points: Floats) -> tuple[Floats, Floats]:
+        """N(b) and its gradient."""
+        cone, work = self._cone, self._work
+        scale = cone.reach * self._scale * (self._norm != "support")
+        u, w = cone.whitener @ points[: cone.dim], work.penalty.unscale.times(scale * points[cone.dim :])
+        if self._norm == "l1":
+            local = cone.face.local.blocks
+            on, off = local.lengths(u) + _FLOOR, work.blocks.lengths(w) + _FLOOR
+            sizes, by_u, by_w = on.sum(axis=0) + off.sum(axis=0), u / on[local.labels], w / off[work.blocks.labels]
+        else:
+            sizes = np.sqrt(_dots(u, u) + _dots(w, w))
+            by_u, by_w = u / sizes, w / sizes
+        return sizes, np.vstack([cone.whitener.T @ by_u, scale * work.penalty.unscale.T.times(by_w)])
+
+
+def _dots(left: Floats, right: Floats) -> Floats:
+    return np.asarray(np.einsum("ij,ij->j", left, right))
