@@ -78,12 +78,12 @@ def _other_objective(study: Study, violation: float, implied: float | None, fit:
             f"of about {net[1] / 2:.4g}·‖β‖². The claims here are about the objective without the ridge term."
         )
         return fit(kind="elastic_net", description=description)
-    if violation <= _LOOSE or np.median(state.violations(study.lam)) <= FITTED:
+    if violation <= _LOOSE or np.median(state.violations(study.lam)) <= _LOOSE / 2:
         return None
     if active < 2 * _CONVINCING_SUPPORT:
         return fit(kind="planted", description=_PLANTED, implied_lambda=None)
     description = (
         "The candidate looks like a penalised fit, but it solves neither this objective nor that of any known tool. "
-        "Check the data, the weights and the penalty that the fit used."
+        "Check that its solver converged, and the data, weights and penalty that it used."
     )
     return fit(kind="unmatched", description=description)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
@@ -69,7 +68,7 @@ def best_rival(restriction: Restriction, inputs: Inputs, options: Options, curre
             problem = build_problem(replace(small, weights=weights), convention, None)
             state = Stationarity.of(problem.at(point))
             lam = state.implied_lambda if convention.lam is None else convention.lam * scale
-            rivals.append(Rival(_flags(other), state.violation(lam)))
+            rivals.append(Rival(_flags(other) or "--regularizer l1", state.violation(lam)))
     least = min((rival.violation for rival in rivals if np.isfinite(rival.violation)), default=np.nan)
     return next((rival for rival in rivals if rival.violation <= 2 * least + 1e-9), None)
 
@@ -94,16 +93,20 @@ def _geometry(convention: Convention) -> tuple[object, ...]:
     return convention.regularizer, convention.intercept, convention.scaling, root_size, convention.lam
 
 
-def _alternatives(inputs: Inputs, options: Options) -> Iterator[Options]:
+def _alternatives(inputs: Inputs, options: Options) -> list[Options]:
     """In order of the number of flags that each needs."""
     tools: list[Tool | None] = [options.tool, None, *TOOLS]
     if "alpha" not in inputs.parameters:  # a stored lambda points to the tools that call it so
         tools.sort(key=lambda tool: tool is not None and tool != options.tool and TOOLS[tool].parameter != "lambda")
     regularizers: list[Regularizer | None] = [None, "group", "l1"] if has_groups(inputs, options) else [None]
     switches = (None, True, False)
-    choices = sorted(product(tools, regularizers, switches, switches), key=lambda c: sum(x is not None for x in c[1:]))
-    for tool, regularizer, intercept, standardize in choices:
-        yield Options(lam=options.lam, tool=tool, regularizer=regularizer, intercept=intercept, standardize=standardize)
+    alternatives = (
+        Options(lam=options.lam, tool=tool, regularizer=regularizer, intercept=intercept, standardize=standardize)
+        for tool, regularizer, intercept, standardize in product(tools, regularizers, switches, switches)
+    )
+    return sorted(
+        alternatives, key=lambda other: _flags(replace(other, tool=None)).count("--") + (other.tool != options.tool)
+    )
 
 
 def _flags(other: Options) -> str:
@@ -114,4 +117,4 @@ def _flags(other: Options) -> str:
     for name, value in (("intercept", other.intercept), ("standardize", other.standardize)):
         if value is not None:
             flags.append(f"--{name}" if value else f"--no-{name}")
-    return " ".join(flags) or "--regularizer l1"
+    return " ".join(flags)
