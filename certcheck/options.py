@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from certcheck.results import ClaimName, Regularizer, Target, Tool
+from certcheck.results import ClaimName, Loss, Regularizer, Target, Tool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,6 +15,8 @@ class Selection:
     beta_star: str | None = None
     groups: str | None = None
     weights: str | None = None
+    sample_weights: str | None = None
+    offset: str | None = None
     certificate: str | None = None
     witness: str | None = None
     transpose: bool | None = None  # whether the stored X is p × n; None lets metadata and shapes decide
@@ -26,7 +28,13 @@ class Options:
     """None leaves a choice to the file and to the tool's defaults."""
 
     regularizer: Regularizer | None = None  # l1, unless the tool only fits groups
+    loss: Loss | None = None  # squared, or quadratic where the file holds H
     lam: float | None = None  # in the tool's scale if there is one
+    lam_group: float | None = None  # λ_Γ, in the scale of `lam`
+    ridge: float | None = None  # the factor on ‖β‖², in the paper's scale
+    mixing: float | None = None  # the tool's elastic-net parameter: 1 is the Lasso
+    shape: tuple[int, ...] | None = None  # of β as a matrix or a grid
+    rank: int | None = None  # truncate a matrix candidate to this rank
     tool: Tool | None = None
     intercept: bool | None = None
     standardize: bool | None = None

@@ -6,11 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from certcheck.designs.design import Design
+import numpy as np
+
+from certcheck.designs.operator import Operator
 from certcheck.errors import InputError
 from certcheck.numerics.arrays import Floats
-from certcheck.numerics.factor import Factor
+from certcheck.numerics.ball import Ball
+from certcheck.numerics.factor import Factor, LeastSquares
 from certcheck.numerics.vectors import Vectors
+from certcheck.offered import OFFERED
+from certcheck.regularizers.face import Face, Penalty
 from certcheck.regularizers.group import GroupFace, GroupNorm
 from certcheck.results import Regularizer
 
@@ -20,42 +25,59 @@ LARGEST_TANGENT_ENTRIES = 250_000_000  # n·dim T: 2 GB a copy
 
 @dataclass(frozen=True)
 class Problem:
-    design: Design
+    design: Operator
     y: Floats  # as stored
-    penalty: GroupNorm
+    penalty: Penalty
     regularizer: Regularizer
     names: Sequence[str] | None = None  # one a block
+    notes: tuple[str, ...] = ()  # sentences on what was assumed
 
     @cached_property
     def response(self) -> Vectors:
-        """y, centred if the design is."""
-        return self.design.centre(Vectors.of(self.y))
+        return self.design.response(self.y)
 
     def name(self, block: int) -> str:
         if self.names is not None:
             return self.names[block]
-        return f"{'column' if self.regularizer == 'l1' else 'group'} {block}"
+        return f"{'column' if self.regularizer == 'l1' else OFFERED[self.regularizer].block} {block}"
 
     def at(self, point: Floats) -> Restriction:
-        face = self.penalty.face(point)
-        refuse_large_tangent(self.design.shape[0], face.tangent.dim)
-        return Restriction(self, face)
+        return Restriction(self, self.penalty.face(point))
+
+    @cached_property
+    def unpenalised(self) -> Restriction:
+        """The problem at β = 0."""
+        return self.at(np.zeros(self.design.shape[1]))
 
 
 @dataclass(frozen=True)
 class Restriction:
-    """The problem on the tangent space T at one point."""
+    """The problem on the tangent space T at one point.
+
+    A subclass that must not form XU sets `dense` to False, and overrides `image`, `pull` and `factor`.
+    """
 
     problem: Problem
-    face: GroupFace
+    face: Face
+
+    dense = True
 
     @cached_property
     def columns(self) -> Vectors:
         """XU."""
-        return self.problem.design.columns(self.face.tangent.columns)
+        refuse_large_tangent(self.problem.design.shape[0], self.face.tangent.dim)
+        return self.face.tangent.image(self.problem.design)
+
+    def image(self, coordinates: Ball) -> Vectors:
+        """XUc."""
+        return self.columns @ coordinates
+
+    def pull(self, vectors: Vectors) -> Ball:
+        """(XU)ᵀv, with no pass over X."""
+        return self.columns.inner(vectors)
 
     @cached_property
-    def factor(self) -> Factor | None:
+    def factor(self) -> LeastSquares | None:
         """None unless X is proven injective on T."""
         return None if self.too_wide else Factor.of(self.columns)
 
@@ -65,13 +87,39 @@ class Restriction:
         return self.face.tangent.dim > self.problem.design.rank_limit
 
     @cached_property
-    def coordinates(self) -> Floats:
-        return self.face.point[self.face.tangent.columns]
-
-    @cached_property
     def residual(self) -> Vectors:
         """y − Xβ at the point."""
-        return self.problem.response - self.columns @ self.coordinates
+        return self.problem.response - self.image(self.face.coordinates)
+
+    @cached_property
+    def reach(self) -> float:
+        """An upper bound on the gauge of Xᵀv for ‖v‖₂ ≤ 1."""
+        norms = self.problem.design.norms
+        return float(self.face.gauge(Ball(np.zeros_like(norms), norms)).upper.max(initial=0.0))
+
+
+@dataclass(frozen=True)
+class GroupProblem(Problem):
+    """With an l1 or group penalty, whose tangent spaces are sets of columns."""
+
+    penalty: GroupNorm
+
+    def at(self, point: Floats) -> GroupRestriction:
+        return GroupRestriction(self, self.penalty.face(point))
+
+
+@dataclass(frozen=True)
+class GroupRestriction(Restriction):
+    problem: GroupProblem
+    face: GroupFace
+
+    @cached_property
+    def factor(self) -> Factor | None:
+        return None if self.too_wide else Factor.of(self.columns)
+
+    @property
+    def coordinates(self) -> Floats:
+        return self.face.coordinates.mid
 
 
 def fits_in_memory(n: int, dimension: int) -> bool:

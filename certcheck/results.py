@@ -15,10 +15,11 @@ if TYPE_CHECKING:
 Verdict = Literal["holds", "fails", "undecided"]
 Status = Literal["holds", "fails", "undecided", "not_applicable"]
 Evidence = Literal["exact", "enclosed", "numerical", "statistical"]
-Regularizer = Literal["l1", "group"]
+Regularizer = Literal["l1", "group", "nuclear", "mixed", "tv", "analysis", "sparse_group"]
+Loss = Literal["squared", "quadratic", "logistic", "poisson"]
 ClaimName = Literal["irrepresentable", "irrepresentable_noiseless", "support", "unique", "exact_recovery"]
 Target = Literal["beta_bar", "beta_star", "refit"]
-Tool = Literal["sklearn", "celer", "skglm", "glmnet", "gglasso", "grpreg", "adelie", "matlab"]
+Tool = Literal["sklearn", "liblinear", "celer", "skglm", "glmnet", "gglasso", "grpreg", "adelie", "matlab", "softimpute"]
 Window = tuple[float, float]
 
 
@@ -147,19 +148,28 @@ class ToolScale:
 
 @dataclass(frozen=True, kw_only=True)
 class ProblemSummary:
-    """The objective that was assumed. `blocks` counts features for l1, and groups otherwise."""
+    """The objective that was assumed.
+
+    `blocks` counts the penalty's features, groups, edges or directions. `support` is the selected columns, or blocks
+    where those are not sets of columns. If β is a matrix, `shape` is its shape, and indices run along its rows.
+    """
 
     source: str | None
     n: int
     p: int
-    loss: Literal["squared"] = "squared"
+    shape: tuple[int, ...] | None = None
+    loss: Loss = "squared"
     regularizer: Regularizer
     lambda_: float | None
     lambda_source: Literal["option", "file", "fitted", "chosen"] | None
+    lambda_group: float | None = None
+    ridge: float = 0.0  # the objective has the term ridge·‖β‖², on standardised coefficients if it standardises
     tool: ToolScale | None
     intercept: bool
     standardize: Literal["none", "columns", "groups"]
     weights: Literal["unit", "given", "sqrt_size"]
+    sample_weights: bool = False
+    offset: bool = False
     blocks: int
     unpenalised: tuple[int, ...]
     support: tuple[int, ...]
@@ -273,6 +283,42 @@ class Estimation:
 
 
 @dataclass(frozen=True, kw_only=True)
+class LowRank:
+    """Computed facts about a matrix. Thin rows and columns have fewer observed entries than the rank."""
+
+    kind: Literal["low_rank"] = "low_rank"
+    rank: int
+    singular_values: tuple[float, ...]
+    incoherence: float | None  # the largest of (rows/rank)·‖Uᵢ‖² and (columns/rank)·‖Vⱼ‖²
+    tangent_dimension: int
+    thin_rows: tuple[int, ...] = ()
+    thin_columns: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Split:
+    """The computed best split (27) of a vector under the mixed norm, and the groups that act as groups."""
+
+    kind: Literal["split"] = "split"
+    sparse_part: SparseVector
+    group_part: SparseVector
+    acting_groups: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Likelihood:
+    """For a logistic or Poisson loss, windows are checked point by point, and RSC holds within `rsc_radius` of β̄."""
+
+    kind: Literal["likelihood"] = "likelihood"
+    classes: tuple[str, str] | None  # the labels read as 0 and 1
+    rsc_radius: float | None
+    checked_lambdas: tuple[float, ...]
+
+
+Details = LowRank | Split | Likelihood
+
+
+@dataclass(frozen=True, kw_only=True)
 class Result:
     schema: Literal["certcheck/1"] = "certcheck/1"
 
@@ -284,10 +330,11 @@ class Result:
 
 @dataclass(frozen=True, kw_only=True)
 class Analysis(Result):
-    """What `verify` and `bound` both report."""
+    """What `verify` and `bound` both report. If `evidence` is numerical, no number in it is proven."""
 
     command: str
     verdict: Verdict
+    evidence: Evidence = "enclosed"
     required: tuple[ClaimName, ...]
     problem: ProblemSummary
     claims: Claims
@@ -296,6 +343,7 @@ class Analysis(Result):
     rsc: Rsc
     oracle: Oracle
     classical: Classical
+    details: Details | None = None
     passes: int  # over X
 
 
@@ -320,7 +368,7 @@ class Solution:
 
     coefficients: SparseVector
     names: tuple[str, ...]  # of the columns in `coefficients`
-    intercept: float | None
+    intercept: float | tuple[float, ...] | None  # one a response
     objective: float  # computed
     duality_gap: float | None  # computed
     distance: float | None
@@ -338,9 +386,11 @@ class SolveResult(Result):
 
     command: Literal["solve"] = "solve"
     verdict: Verdict
+    evidence: Evidence = "enclosed"
     problem: ProblemSummary
     claims: SolveClaims
     solution: Solution
+    details: Details | None = None
     output: str | None = None
     passes: int
 
@@ -348,8 +398,8 @@ class SolveResult(Result):
     def beta_hat(self) -> "NDArray[np.float64]":
         import numpy as np
 
-        dense = np.zeros(self.problem.p)
-        dense[list(self.solution.coefficients.indices)] = self.solution.coefficients.values
+        dense = np.zeros(self.problem.shape or self.problem.p)
+        dense.flat[list(self.solution.coefficients.indices)] = self.solution.coefficients.values
         return dense
 
 

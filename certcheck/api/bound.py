@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from certcheck.api.claims import classical_criteria, gather_claims, statuses
+from certcheck.api.claims import gather_claims, shared_fields, statuses
 from certcheck.api.convexity import bracketed_convexity
-from certcheck.api.diagnosis import describe_fit
 from certcheck.api.effort import search_budget
 from certcheck.api.estimation import estimate
 from certcheck.api.recovery import exact_recovery, search_least_gauge
@@ -15,24 +14,17 @@ from certcheck.api.support import find_solution
 from certcheck.io.inputs import Inputs
 from certcheck.options import Options
 from certcheck.results import BoundResult, Routes, Status, together
-from certcheck.theorems.classical import Coherence
-
-_LARGEST_COHERENCE = 2e10  # n·p², the cost of XᵀX
-_LARGEST_HELD = 16_000_000  # entries of X
 
 
 @np.errstate(all="ignore")  # overflow and 0/0 become unbounded balls, which prove nothing
 def bound(inputs: Inputs, options: Options) -> BoundResult:
     study = Study.of(Setting.of(inputs, options), thorough=True)
-    design, budget = study.problem.design, search_budget(study.problem, tight=options.tight)
-    n, p = design.shape
-    coherence = Coherence.of(design) if n * p * p <= _LARGEST_COHERENCE and n * p <= _LARGEST_HELD else None
-
+    budget = search_budget(study.problem, tight=options.tight)
     solved = find_solution(study, np.inf if options.solve else budget)
     least = search_least_gauge(study, budget)
     claims = gather_claims(study, solved, exact_recovery(study, least, searched=True))
     convexity = bracketed_convexity(study, budget)
-    estimation = estimate(study, least, solved, coherence, budget)
+    estimation = estimate(study, least, solved, budget)
     routes = Routes(
         tangent_route(study),
         global_route(study, least, budget),
@@ -45,13 +37,8 @@ def bound(inputs: Inputs, options: Options) -> BoundResult:
     return BoundResult(
         verdict=together([bounded, *statuses(claims, required)]),
         required=required,
-        problem=study.setting.summary(study.restriction.face, study.lam, study.lambda_source, study.threshold),
-        claims=claims,
-        windows=study.windows,
-        fit=describe_fit(study, claims.support.status),
         rsc=convexity.constants,
         oracle=inequality,
-        classical=classical_criteria(study, coherence),
         estimation=estimation,
-        passes=design.passes,
+        **shared_fields(study, claims, thorough=True),
     )

@@ -1,32 +1,41 @@
-"""Gather the claims, and the classical criteria that stand beside them."""
+"""Gather the claims, and the fields that `verify` and `bound` share."""
 
+from dataclasses import fields, replace
+from typing import Any
+
+from certcheck.api.description import describe_fit
 from certcheck.api.irrepresentable import irrepresentable
 from certcheck.api.solution import Solved, uniqueness
 from certcheck.api.study import Study
 from certcheck.api.support import support
-from certcheck.results import ClaimName, Claims, Classical, RecoveryClaim, Status
-from certcheck.theorems.classical import Coherence, exact_recovery_coefficient
+from certcheck.results import ClaimName, Claims, RecoveryClaim, Status
 
 
 def gather_claims(study: Study, solved: Solved, recovery: RecoveryClaim) -> Claims:
-    return Claims(
+    claims = Claims(
         irrepresentable(study, study.gauge),
         irrepresentable(study, study.noiseless_gauge),
         support(study, solved),
-        uniqueness(study.problem, solved),
+        uniqueness(study.setting, solved),
         recovery,
     )
+    if study.restriction.face.rigorous and solved.restriction.face.rigorous:
+        return claims
+    return Claims(*(replace(getattr(claims, item.name), evidence="numerical") for item in fields(claims)))
 
 
 def statuses(claims: Claims, names: tuple[ClaimName, ...]) -> list[Status]:
     return [getattr(claims, name).status for name in names]
 
 
-def classical_criteria(study: Study, coherence: Coherence | None) -> Classical:
-    face, penalty = study.restriction.face, study.problem.penalty
-    coefficient = None
-    if study.tangent and study.crossed and face.active.any() and face.inactive.any():
-        coefficient = exact_recovery_coefficient(study.tangent)
-    plain = coherence and penalty.blocks.trivial and face.active.any() and (penalty.weights == penalty.weights[0]).all()
-    limit = 1 / (2 * int(face.active.sum()) - 1) if plain else None
-    return Classical(coherence.cosine if coherence else None, limit, coefficient)
+def shared_fields(study: Study, claims: Claims, *, thorough: bool) -> dict[str, Any]:
+    return {
+        "evidence": "enclosed" if study.restriction.face.rigorous else "numerical",
+        "problem": study.setting.summary(study.restriction, study.lam, study.lambda_source, study.threshold),
+        "claims": claims,
+        "windows": study.windows,
+        "fit": describe_fit(study, claims.support.status),
+        "classical": study.structure.classical(study, thorough=thorough),
+        "details": study.structure.details(study.restriction),
+        "passes": study.problem.design.passes,
+    }

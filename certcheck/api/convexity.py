@@ -7,12 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from certcheck.api.study import Study
-from certcheck.numerics.ball import Ball
 from certcheck.results import Interval, Rsc
 from certcheck.theorems.convexity import Cone, off_support_rate, quick_lower_bound, tangent_constant
-from certcheck.theorems.tangent import TangentCertificate
 
-_MOST_SPECTRAL_NORMS = 2_000  # past this many groups, the quick bound takes Frobenius norms
 
 
 @dataclass(frozen=True)
@@ -31,19 +28,18 @@ def quick_convexity(study: Study) -> Convexity:
 
 
 def bracketed_convexity(study: Study, budget: float) -> Convexity:
-    from certcheck.api.brackets import rsc_brackets
-    from certcheck.solvers.certificates import best_along
-
     restriction, quick = study.restriction, quick_convexity(study)
     cone, rate = quick.cone, quick.rate
     if not restriction.face.tangent.dim:
         unbounded = quick.constants.tangent
         return Convexity(cone, rate, _constants(cone, unbounded, unbounded, unbounded, unbounded))
-    along = best_along(restriction, cone.sign.mid, float(cone.width.mid), budget) if study.tangent else None
+    along = study.structure.best_along(restriction, cone, budget) if study.tangent else None
     if study.tangent and along:
         rate = min(rate, off_support_rate(restriction, study.tangent.factor, cone, along[0]))
     tangent, known = _quick_constants(study, rate)
-    support, l2, l1 = rsc_brackets(restriction, cone.sign, cone.width, along, tight=study.setting.options.tight)
+    if (brackets := study.structure.brackets(restriction, cone, along, tight=study.setting.options.tight)) is None:
+        return Convexity(cone, rate, _constants(cone, tangent, known))
+    support, l2, l1 = brackets
     support = Interval(max(support.lower, known.lower), min(support.upper, known.upper))
     if study.injective == "fails":
         l2 = l1 = tangent
@@ -61,20 +57,8 @@ def _quick_constants(study: Study, rate: float) -> tuple[Interval, Interval]:
     if study.tangent is None or np.isinf(rate):
         return tangent, Interval(0.0, tangent.upper)
     return tangent, Interval(
-        quick_lower_bound(study.tangent.factor, rate, _leverage(study, study.tangent)), tangent.upper
+        quick_lower_bound(study.tangent.factor, rate, study.tangent.largest_leverage), tangent.upper
     )
-
-
-def _leverage(study: Study, tangent: TangentCertificate) -> float:
-    """Bound ‖(XU)⁺Xw‖ for ‖w‖_B ≤ 1."""
-    face, blocks = study.restriction.face, study.problem.penalty.blocks
-    if not study.crossed:
-        lengths = (tangent.factor.inverse_norm * study.problem.design.norms).upper
-    elif blocks.trivial or blocks.count > _MOST_SPECTRAL_NORMS:
-        lengths = tangent.leverage.norm(1).upper
-    else:
-        return float(face.gauge_norms(tangent.leverage).upper.max())
-    return float(face.gauge(Ball(np.zeros_like(lengths), lengths)).upper.max())
 
 
 def _constants(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -12,29 +13,21 @@ from certcheck.api.routes import global_witness, tangent_witness
 from certcheck.api.solution import Solved
 from certcheck.api.study import Study
 from certcheck.results import Estimate, Estimates, Estimation
-from certcheck.theorems.classical import Coherence
-from certcheck.theorems.estimation import Distances, Estimator, anchored
+from certcheck.theorems.estimation import Distances, anchored, proposition_5_3, sharper
 from certcheck.theorems.tangent import Witness
 
 _TRIAL_DEPTHS = (0.3, 0.65)  # where to try η, from the least possible to that of the tangent certificate or 1
 
 
-def estimate(study: Study, least: LeastGauge, solved: Solved, coherence: Coherence | None, budget: float) -> Estimation:
-    witnesses = _witnesses(study, least, budget) if study.crossed else []
-    reason = "It needs a certificate with η below 1, and none was proven."
-    paper = sharper = refined = Estimate(reason=reason if study.crossed else "p × dim T is too large to form.")
-    if study.tangent and witnesses:
-        estimator = Estimator(study.tangent, study.lam)
-        paper = _best(witnesses, estimator.proposition_5_3, "Proposition 5.3, on the support.")
-        sharper = _best(witnesses, estimator.sharper, "Proposition 5.3, sharpened with the whole of Theorem 3.2.")
-        refined = Estimate(reason="It needs sparse eigenvalues, and X is too large to bound them.")
-        if coherence:
-            reason = "Section 6.1, with sparse eigenvalues bounded through the mutual coherence."
-            refined = _best(witnesses, lambda witness: estimator.refined(witness, coherence), reason)
-            if refined.l2 is None:
-                refined = Estimate(reason="No positive sparse eigenvalue could be proven beyond the support.")
+def estimate(study: Study, least: LeastGauge, solved: Solved, budget: float) -> Estimation:
+    paper = sharp = refined = Estimate(reason="It needs a certificate with η below 1, and none was proven.")
+    if (tangent := study.tangent) and (witnesses := _witnesses(study, least, budget)):
+        paper = best_estimate(witnesses, partial(proposition_5_3, tangent, study.lam), "Proposition 5.3.")
+        reason = "Proposition 5.3, sharpened with the whole of Theorem 3.2."
+        sharp = best_estimate(witnesses, partial(sharper, tangent, study.lam), reason)
+        refined = study.structure.refined(study, witnesses)
     named: dict[Literal["proposition_5_3", "sharper", "refined", "anchored"], Estimate]
-    named = {"proposition_5_3": paper, "sharper": sharper, "refined": refined, "anchored": _anchored(study, solved)}
+    named = {"proposition_5_3": paper, "sharper": sharp, "refined": refined, "anchored": _anchored(study, solved)}
     l2 = {name: route.l2 for name, route in named.items() if route.l2 is not None}
     best = min(l2, key=l2.__getitem__, default=None)
     shown = study.setting.options.solve
@@ -58,7 +51,7 @@ def _witnesses(study: Study, least: LeastGauge, budget: float) -> list[Witness]:
     return [witness for witness in found if witness and witness.gauge < 1]
 
 
-def _best(witnesses: list[Witness], bound: Callable[[Witness], Distances], reason: str) -> Estimate:
+def best_estimate(witnesses: list[Witness], bound: Callable[[Witness], Distances], reason: str) -> Estimate:
     trials = [(bound(witness), witness.gauge) for witness in witnesses]
     distances, eta = min(trials, key=lambda trial: trial[0].l2)
     mass = min(trial[0].mass for trial in trials)

@@ -5,36 +5,23 @@ from functools import partial
 import numpy as np
 
 from certcheck.api.study import Study
+from certcheck.offered import OFFERED
 from certcheck.results import Block, GaugeClaim
 from certcheck.theorems.gauge import Gauge
 
 _WORST = 10
 
 
-def describe_dependence(study: Study) -> str:
-    """Why X is not injective on T."""
-    design, dimension = study.problem.design, study.restriction.face.tangent.dim
-    if study.restriction.too_wide:
-        rows = f"{design.shape[0]} rows" + (", one of which the intercept uses" if design.centred else "")
-        return f"The support has {dimension} columns but X has only {rows}"
-    assert study.dependent is not None
-    names = study.setting.column_names(study.dependent)
-    if len(names) == 1:
-        return f"In the support, {names[0]} is {'constant' if design.centred else 'all zero'}"
-    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
-    return f"In the support, these columns are linearly dependent: {', '.join(names[:5])}{more}"
-
-
 def irrepresentable(study: Study, gauge: Gauge) -> GaugeClaim:
     eta, inactive = study.eta, study.restriction.face.inactive
     if study.injective == "fails":
-        reason = f"{describe_dependence(study)}. So H_T is singular, and there is no tangent certificate."
+        reason = f"{study.dependence}. So H_T is singular, and there is no tangent certificate."
         return GaugeClaim("fails", "exact", reason, eta)
     if study.injective == "undecided":
         reason = "The columns of the support are so nearly dependent that H_T cannot be proven invertible."
         return GaugeClaim("undecided", "enclosed", reason, eta)
     if not inactive.any():
-        reason = "Vacuous: every penalised column is in the support, so there is none left to break the condition."
+        reason = "Vacuous: everything penalised is in the support, so there is nothing left to break the condition."
         return GaugeClaim("holds", "exact", reason, eta, 0.0, 0.0, 0.0, eta, vacuous=True)
 
     strictly = study.setting.options.eta is None
@@ -52,7 +39,7 @@ def irrepresentable(study: Study, gauge: Gauge) -> GaugeClaim:
 
 
 def _reason(study: Study, gauge: Gauge, status: str, worst: tuple[Block, ...], *, strictly: bool) -> str:
-    unit, eta = "feature" if study.problem.regularizer == "l1" else "group", f"{study.eta:g}"
+    unit, eta = OFFERED[study.problem.regularizer].block, f"{study.eta:g}"
     if status == "holds":
         return f"Every {unit} outside the support is {'below' if strictly else 'at most'} {eta}."
     if status == "undecided":

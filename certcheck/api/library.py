@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 from certcheck.io.inputs import Inputs
 from certcheck.io.memory import from_arrays
 from certcheck.options import Options
-from certcheck.results import BoundResult, ClaimName, Regularizer, SolveResult, Target, Tool, VerifyResult
+from certcheck.results import BoundResult, ClaimName, Loss, Regularizer, SolveResult, Target, Tool, VerifyResult
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -19,7 +19,12 @@ _ARRAYS = ("beta_star", "groups", "weights", "feature_names", "certificate", "wi
 class ObjectiveKeywords(TypedDict, total=False):
     """Each is the command-line option of that name; `lam` is --lambda and `tool` is --from."""
 
+    loss: Loss | None
     lam: float | None
+    lam_group: float | None
+    ridge: float | None
+    mixing: float | None
+    shape: tuple[int, ...] | None
     regularizer: Regularizer | None
     groups: ArrayLike | None
     group_size: int | None
@@ -34,6 +39,7 @@ class VerifyKeywords(ObjectiveKeywords, total=False):
     beta_star: ArrayLike | None
     target: Target | None
     threshold: float | None
+    rank: int | None
     eta: float | None
     require: Sequence[ClaimName]
 

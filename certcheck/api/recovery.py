@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certcheck.api.irrepresentable import describe_dependence
 from certcheck.api.study import Study
 from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
 from certcheck.results import Interval, RecoveryClaim, SparseVector
-from certcheck.theorems.recovery import least_gauge_floor, ties_exactly
+from certcheck.theorems.recovery import least_gauge_floor
 from certcheck.theorems.tangent import Witness
 
 _LONGEST_WITNESS = 100_000  # entries worth printing
@@ -38,18 +37,17 @@ def least_gauge_at_hand(study: Study) -> LeastGauge:
 
 
 def search_least_gauge(study: Study, budget: float) -> LeastGauge:
-    from certcheck.solvers.certificates import least_gauge
-
     known, restriction = least_gauge_at_hand(study), study.restriction
     if known.bracket.upper == 0:
         return known
     witness = known.witness
     if study.tangent is None:
-        direction = _descent_within_tangent(study)
+        direction = _descent_within_tangent(study) if restriction.dense else None
     else:
-        guess, direction = least_gauge(restriction, budget)
+        guess, direction = study.structure.least_gauge(restriction, budget)
         witness = min(filter(None, (witness, study.tangent.witness_near(guess))), key=lambda each: each.gauge)
-    floor = 0.0 if direction is None else least_gauge_floor(restriction, direction)
+    null = None if direction is None else study.structure.null_vector(restriction, np.nan_to_num(direction))
+    floor = 0.0 if null is None else least_gauge_floor(restriction.face, null)
     return LeastGauge(
         Interval(max(floor, known.bracket.lower), witness.gauge if witness else known.bracket.upper), witness, direction
     )
@@ -61,7 +59,7 @@ def _descent_within_tangent(study: Study) -> Floats:
     units = np.where(columns.lengths > 0, columns.lengths, 1.0)
     matrix, sign = columns.mid / units, np.nan_to_num(face.sign.mid / units)
     unseen = np.linalg.lstsq(matrix, matrix @ sign)[0] - sign
-    return face.tangent.lift(np.where(np.abs(unseen) > 1e-12 * np.abs(unseen).max(), unseen, 0.0) / units)
+    return face.tangent.embed(Ball.of(np.where(np.abs(unseen) > 1e-12 * np.abs(unseen).max(), unseen, 0.0) / units)).mid
 
 
 def exact_recovery(study: Study, least: LeastGauge, *, searched: bool) -> RecoveryClaim:
@@ -78,9 +76,9 @@ def exact_recovery(study: Study, least: LeastGauge, *, searched: bool) -> Recove
         reason = "No certificate exists: another vector has the same fit and a smaller penalty, even without noise."
         return RecoveryClaim("fails", "enclosed", reason, *ends, competitor=_competitor(study, least.direction))
     if study.injective == "fails" and study.restriction.face.flat:
-        reason = f"{describe_dependence(study)}. So another vector has the same fit and no larger a penalty."
+        reason = f"{study.dependence}. So another vector has the same fit and no larger a penalty."
         return RecoveryClaim("fails", "exact", reason, *ends)
-    if lower == 1 or (least.direction is not None and ties_exactly(study.restriction, least.direction)):
+    if lower == 1 or (least.direction is not None and study.structure.has_rival(study.restriction, least.direction)):
         reason = "Another vector has the same fit and no larger a penalty, even without noise."
         return RecoveryClaim("fails", "exact", reason, *ends)
     reason = "Not searched for. Run `certcheck bound`, or pass --require exact_recovery."
@@ -90,11 +88,8 @@ def exact_recovery(study: Study, least: LeastGauge, *, searched: bool) -> Recove
 
 
 def _competitor(study: Study, direction: Floats) -> SparseVector:
-    """The point of least penalty, among halving steps from the candidate along a null direction."""
-    moved = study.problem.penalty.face(np.abs(direction) + np.abs(study.restriction.face.point))
-    columns = moved.tangent.columns
-    point, direction = study.restriction.face.point[columns], direction[columns]
-    steps = np.abs(point).max() / np.abs(direction).max() * 2.0 ** np.arange(2, -50, -1)
-    trials = point[:, None] + np.outer(direction, steps)
-    best = trials[:, moved.local.sizes(Ball.of(trials)).mid.sum(axis=0).argmin()]
-    return SparseVector(tuple(columns[best != 0].tolist()), tuple(best[best != 0].tolist()))
+    """The point of least penalty, among shrinking steps from the candidate along a null direction."""
+    point, penalty = study.restriction.face.point, study.problem.penalty
+    steps = np.abs(point).max() / np.abs(direction).max() * 4.0 ** np.arange(1, -16, -1)
+    best = point + direction * min(steps, key=lambda step: float(penalty.value(Ball.of(point + step * direction)).mid))
+    return SparseVector(tuple(np.flatnonzero(best).tolist()), tuple(best[best != 0].tolist()))

@@ -9,6 +9,7 @@ import numpy as np
 
 from certcheck.api.recovery import LeastGauge
 from certcheck.api.study import Study
+from certcheck.errors import InputError
 from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
 from certcheck.numerics.vectors import Vectors
@@ -58,15 +59,13 @@ def tangent_route(study: Study) -> Route:
 
 def global_witness(study: Study, eta: float, least: LeastGauge, budget: float) -> Witness | None:
     """The certificate (7): the witness of gauge at most η with the smallest term."""
-    from certcheck.solvers.certificates import nearest_witness
-
     tangent, inner = study.tangent, least.witness
     if tangent is None or least.bracket.lower > eta:
         return None
     if (direct := tangent_witness(study)) and direct.gauge <= eta:
         return direct
     centre = 2 * study.target.residual.mid / study.lam
-    guess = nearest_witness(study.restriction, centre, eta * _INSIDE, budget=budget)
+    guess = study.structure.nearest_witness(study.restriction, centre, eta * _INSIDE, budget)
     witness = None if guess is None else tangent.witness_near(guess)
     if witness and inner and inner.gauge < eta < witness.gauge:  # the gauge is convex, so step toward a deeper witness
         share = min(1.0, 2 * (witness.gauge - eta * _INSIDE) / (witness.gauge - inner.gauge))
@@ -101,16 +100,18 @@ def given_route(study: Study, estimation: Estimation) -> Route | None:
     inputs, restriction, lam = study.setting.inputs, study.restriction, study.lam
     design = study.problem.design
     if inputs.witness is not None:
+        if len(inputs.witness) != design.shape[0]:
+            raise InputError("With a ridge term, several responses or H, give the certificate Q and not a witness.")
         theta = design.centre(Vectors.of(inputs.witness))
     elif inputs.certificate is not None:
-        theta = (design.apply(inputs.certificate) - restriction.columns @ restriction.coordinates) * 2.0
+        theta = (design.apply(inputs.certificate.ravel()) - restriction.image(restriction.face.coordinates)) * 2.0
     else:
         return None
     given = ApproximateCertificate.of(restriction, study.target, lam, theta)
     size = f"its gauge is {given.gauge:.4g}, and δ has norm {float(given.tangent_defect.mid):.2g} on the support"
     routes = []
-    if estimation.l2 is not None and estimation.off_support is not None:
-        distance = float(((study.target.point - restriction.face.point).norm() + estimation.l2).upper)
+    if restriction.dense and estimation.l2 is not None and estimation.off_support is not None:
+        distance = float(((study.target.point - restriction.face.exact_point).norm() + estimation.l2).upper)
         eta = study.setting.options.eta or min(given.gauge, 1.0)
         term = given.term(lam, eta, distance, estimation.off_support)
         routes.append(_proven(study, eta, term, f"Theorem 3.2, from your certificate: {size}."))
@@ -129,7 +130,7 @@ def oracle(study: Study, routes: Routes, solution: Floats | None = None) -> Orac
     named = {"tangent": routes.tangent, "global": routes.global_, "rsc": routes.rsc, "given": routes.given}
     proven = {name: route for name, route in named.items() if route and route.rhs is not None}
     if solution is not None:
-        fit = study.problem.at(solution).residual - study.target.residual
+        fit = study.problem.response - study.problem.design.apply(solution) - study.target.residual
         mass = study.lam * study.restriction.face.seminorm(Ball.of(solution)).mid
         for name, route in proven.items():
             proven[name] = replace(route, lhs=float(fit.mid @ fit.mid + (1 - (route.eta or 0)) * mass))

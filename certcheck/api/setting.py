@@ -4,19 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from importlib import import_module
+from typing import Any, Literal
 
 import numpy as np
 
-from certcheck.conventions.objective import build_problem
-from certcheck.conventions.tools import TOOLS, Convention, resolve
+from certcheck.api.structures.base import Structure
+from certcheck.conventions.tools import Convention, resolve
 from certcheck.io.inputs import Inputs
+from certcheck.offered import OFFERED
 from certcheck.options import Options
-from certcheck.problem import Problem
-from certcheck.regularizers.group import GroupFace
+from certcheck.problem import Problem, Restriction
 from certcheck.results import ProblemSummary, ToolScale
 
 LambdaSource = Literal["option", "file", "fitted", "chosen"]
+
+
+def structure_for(convention: Convention) -> Structure[Any, Any]:
+    module, name = OFFERED[convention.regularizer].structure.split(".")
+    structure: Structure[Any, Any] = getattr(import_module(f"certcheck.api.structures.{module}"), name)()
+    return structure
 
 
 @dataclass(frozen=True)
@@ -24,12 +31,14 @@ class Setting:
     inputs: Inputs
     options: Options
     convention: Convention
+    structure: Structure[Any, Any]
     problem: Problem
 
     @staticmethod
     def of(inputs: Inputs, options: Options) -> Setting:
         convention = resolve(inputs, options)
-        return Setting(inputs, options, convention, build_problem(inputs, convention, options.group_size))
+        structure = structure_for(convention)
+        return Setting(inputs, options, convention, structure, structure.build(inputs, options, convention))
 
     @property
     def stated_source(self) -> LambdaSource:
@@ -40,40 +49,52 @@ class Setting:
 
     def column_names(self, columns: Iterable[int]) -> tuple[str, ...]:
         names = self.inputs.feature_names
+        if self.shape and (names is None or len(names) != self.problem.design.shape[1]):
+            entries = (np.unravel_index(j, self.shape) for j in columns)
+            return tuple(f"{'entry' if names is None else names[i[0]]} [{', '.join(map(str, i))}]" for i in entries)
         return tuple(f"column {j}" if names is None else names[int(j)] for j in columns)
 
+    @property
+    def shape(self) -> tuple[int, ...] | None:
+        """Of β, if it is not a vector."""
+        inputs = self.inputs
+        return (inputs.X.shape[1], inputs.y.shape[1]) if inputs.y.ndim == 2 else self.options.shape or inputs.shape
+
     def summary(
-        self, face: GroupFace, lam: float | None, source: LambdaSource | None, threshold: float | None = None
+        self, restriction: Restriction, lam: float | None, source: LambdaSource | None, threshold: float | None = None
     ) -> ProblemSummary:
-        convention, penalty = self.convention, self.problem.penalty
-        n, p = self.problem.design.shape
-        nonzero = penalty.blocks.total(np.abs(face.point)) > 0
-        tool = None
-        if convention.tool:
-            value = convention.parameter or (lam and lam / convention.lambda_per_unit)
-            parameter = TOOLS[convention.tool].parameter
-            tool = ToolScale(
-                name=convention.tool, parameter=parameter, value=value, lambda_per_unit=convention.lambda_per_unit
-            )
-        root_size = convention.root_size_weights and not penalty.blocks.trivial
-        notes = [*self.inputs.notes, *convention.notes]
-        if constant := int(self.problem.design.ignored.sum()):
-            notes.append(f"Constant columns cannot be standardised, so their coefficients are held at 0 ({constant}).")
+        convention, inputs, penalty, face = self.convention, self.inputs, self.problem.penalty, restriction.face
+        selected = self.structure.selected(restriction)
+        root_size = convention.root_size_weights and convention.regularizer == "group"
         return ProblemSummary(
-            source=self.inputs.source,
-            n=n,
-            p=p,
+            source=inputs.source,
+            n=inputs.X.shape[0],
+            p=inputs.X.shape[1],
+            shape=self.shape,
+            loss=convention.loss,
             regularizer=convention.regularizer,
             lambda_=lam,
             lambda_source=source,
-            tool=tool,
+            lambda_group=convention.lam_group,
+            ridge=convention.ridge,
+            tool=tool_scale(convention, lam),
             intercept=convention.intercept,
             standardize=convention.scaling,
-            weights="given" if self.inputs.weights is not None else "sqrt_size" if root_size else "unit",
-            blocks=penalty.blocks.count,
-            unpenalised=tuple(penalty.blocks.coordinates(penalty.free).tolist()),
-            support=tuple(penalty.blocks.coordinates(nonzero).tolist()),
-            support_names=self.names(np.flatnonzero(nonzero)),
+            weights="given" if inputs.weights is not None else "sqrt_size" if root_size else "unit",
+            sample_weights=inputs.sample_weights is not None,
+            offset=inputs.offset is not None,
+            blocks=len(selected),
+            unpenalised=tuple(penalty.indices(~(face.active | face.inactive)).tolist()),
+            support=tuple(penalty.indices(selected).tolist()),
+            support_names=self.names(np.flatnonzero(selected)),
             threshold=threshold,
-            notes=tuple(notes),
+            notes=(*inputs.notes, *convention.notes, *self.problem.notes),
         )
+
+
+def tool_scale(convention: Convention, lam: float | None) -> ToolScale | None:
+    if convention.tool is None:
+        return None
+    per_unit = convention.lambda_per_unit
+    value = convention.parameter or (lam and lam / per_unit)
+    return ToolScale(name=convention.tool, parameter=convention.parameter_name, value=value, lambda_per_unit=per_unit)

@@ -8,22 +8,19 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from certcheck.api.choice import choose_lambda
 from certcheck.api.fit import FITTED, Gradient, unpenalised_part
 from certcheck.api.setting import LambdaSource, Setting
-from certcheck.conventions.stationarity import Stationarity
-from certcheck.conventions.threshold import cut_candidate
+from certcheck.api.structures.base import Structure
 from certcheck.errors import InputError
-from certcheck.numerics.arrays import Indices
-from certcheck.numerics.rational import TooLargeError
+from certcheck.numerics.factor import Factor
 from certcheck.problem import Problem, Restriction
 from certcheck.results import Target as TargetName
 from certcheck.results import Verdict, Windows
-from certcheck.theorems.dependence import dependent_columns
-from certcheck.theorems.exact import ExactCertificate
 from certcheck.theorems.gauge import Gauge
-from certcheck.theorems.optimum import Optimum, Stationary, examine, locate
+from certcheck.theorems.optimum import Optimum, Stationary
 from certcheck.theorems.tangent import TangentCertificate
 from certcheck.theorems.target import Target
 from certcheck.theorems.windows import certificate_window, overlap, sign_window
@@ -39,7 +36,6 @@ class Study:
     target: Target
     target_name: TargetName
     tangent: TangentCertificate | None  # None unless X is proven injective on T in floating point
-    crossed: bool  # whether products with the whole range of XU are at hand
     gradient: Gradient
     lam: float
     lambda_source: LambdaSource
@@ -49,33 +45,32 @@ class Study:
     @staticmethod
     def of(setting: Setting, *, thorough: bool = False) -> Study:
         problem, stated = setting.problem, setting.convention.lam
-        if setting.inputs.beta_bar is None:
+        if setting.inputs.beta_bar is None and setting.inputs.factors is None:
             raise InputError("There is no candidate to check. Store it as beta_bar, or point to it with --beta.")
-        candidate, threshold = cut_candidate(problem, setting.inputs.beta_bar, setting.options.threshold)
-        restriction = problem.at(candidate)
+        structure = setting.structure
+        restriction, threshold = structure.candidate(problem, setting.inputs, setting.options)
         target, target_name = _target(setting, restriction)
         factor = restriction.factor
-        tangent = TangentCertificate(restriction, factor, target) if factor else None
-        own = tangent
+        crossed = _can_cross(restriction, needed=thorough or not (stated or restriction.face.flat))
+        own = tangent = TangentCertificate(restriction, factor, target, crossed) if factor else None
         if factor and target.origin is not None:
             own = TangentCertificate(restriction, factor, Target.candidate(restriction))
 
-        state = Stationarity.of(restriction)
+        state = structure.stationarity(restriction)
         likely = stated or (state.implied_lambda if state.violation(state.implied_lambda) <= FITTED else None)
-        anchor = _anchor(restriction, likely) if likely else None
-        crossed = _can_cross(restriction, needed=thorough or not (stated or restriction.face.flat))
+        anchor = _anchor(structure, restriction, likely) if likely else None
         vectors = [restriction.residual, target.residual]
         vectors += [unpenalised_part(problem, part) for part in (problem.response, restriction.residual)]
         vectors += [part for each in (tangent, own) if each for part in (each.noiseless, each.noise)]
         vectors += [anchor[1].residual] if anchor and anchor[1] else []
-        problem.design.remember(vectors, factor.basis if factor and crossed else None)
+        problem.design.remember(vectors, factor.basis if crossed and isinstance(factor, Factor) else None)
 
         gradient = Gradient(restriction, state)
         windows = _windows(restriction, tangent, own, setting.options.eta or 1.0)
         lam, source = (stated, setting.stated_source) if stated else choose_lambda(gradient, tangent, windows)
         if anchor is None or lam != likely:
-            anchor = _anchor(restriction, lam)
-        optimum = examine(anchor[0], lam, anchor[1])
+            anchor = _anchor(structure, restriction, lam)
+        optimum = structure.examine(anchor[0], lam, anchor[1])
         return Study(
             setting,
             restriction,
@@ -83,7 +78,6 @@ class Study:
             target,
             target_name,
             tangent,
-            crossed,
             gradient,
             lam,
             source,
@@ -99,20 +93,29 @@ class Study:
     def eta(self) -> float:
         return self.setting.options.eta or 1.0
 
-    @cached_property
-    def dependent(self) -> Indices | None:
-        """Columns of T that are proven linearly dependent."""
-        return None if self.tangent else dependent_columns(self.problem, self.restriction.face.tangent.columns)
+    @property
+    def structure(self) -> Structure[Any, Any]:
+        return self.setting.structure
 
     @cached_property
+    def _injectivity(self) -> tuple[Verdict, str]:
+        if self.tangent:
+            return "holds", ""
+        if not self.restriction.too_wide:
+            return self.structure.injectivity(self.restriction, self.setting)
+        design, dimension = self.problem.design, self.restriction.face.tangent.dim
+        rows = f"{design.shape[0]} rows" + (", less the intercept's" if design.centred else "")
+        return "fails", f"The support has {dimension} free coefficients but X has only {rows}"
+
+    @property
     def injective(self) -> Verdict:
         """Whether X is injective on T."""
-        if self.tangent or self.dependent is not None:
-            return "holds" if self.tangent else "fails"
-        try:
-            return "holds" if ExactCertificate.of(self.restriction, None) else "undecided"
-        except TooLargeError:
-            return "undecided"
+        return self._injectivity[0]
+
+    @property
+    def dependence(self) -> str:
+        """Why it is not."""
+        return self._injectivity[1]
 
     @cached_property
     def gauge(self) -> Gauge:
@@ -128,7 +131,7 @@ class Study:
         gauge = Gauge(self.tangent.shares(lam or float("inf"))) if self.tangent else Gauge.unknown(restriction)
         if self.injective != "holds":
             return gauge
-        return gauge.settled(restriction, self.eta, lambda: ExactCertificate.of(restriction, lam, origin))
+        return self.structure.settle(gauge, restriction, self.eta, lam, origin)
 
 
 def _target(setting: Setting, restriction: Restriction) -> tuple[Target, TargetName]:
@@ -137,24 +140,22 @@ def _target(setting: Setting, restriction: Restriction) -> tuple[Target, TargetN
     if name == "beta_star" and stored is None:
         raise InputError("--target beta_star needs a target. Store it as beta_star, or point to it with --beta-star.")
     plain = stored is None or name == "beta_bar"
-    target = Target.candidate(restriction) if stored is None or plain else Target.stored(restriction, stored)
+    target = Target.candidate(restriction) if stored is None or plain else Target.stored(restriction, stored.ravel())
     if name == "refit" and restriction.factor:
         return target.refitted(restriction, restriction.factor), name
     return target, "beta_bar" if plain else "beta_star"
 
 
-def _anchor(restriction: Restriction, lam: float) -> tuple[Restriction, Stationary | None]:
-    """The face on which to look for the solution, and its stationary point. A group can turn, so it needs a solve."""
-    if restriction.problem.regularizer == "group" and restriction.face.active.any():
-        from certcheck.solvers.estimator import minimise_on_tangent
-
-        restriction = restriction.problem.at(minimise_on_tangent(restriction, lam))
-    return restriction, locate(restriction, lam)
+def _anchor(structure: Structure[Any, Any], restriction: Restriction, lam: float) -> tuple[Restriction, Stationary | None]:
+    anchor = structure.anchor(restriction, lam)
+    return anchor, structure.locate(anchor, lam)
 
 
 def _can_cross(restriction: Restriction, *, needed: bool) -> bool:
     """Up to about 32 vectors, a pass is bound by reading X. Past that it is worth it only if X is small."""
     (n, p), dimension = restriction.problem.design.shape, restriction.face.tangent.dim
+    if not restriction.dense:
+        return False
     if needed:
         return p * dimension <= _LARGEST_CROSS_PRODUCT
     return p * dimension <= _LARGEST_CROSS_PRODUCT / 10 and (dimension <= 32 or n * p * dimension <= 1e9)

@@ -6,20 +6,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from certcheck.api.irrepresentable import describe_dependence
 from certcheck.api.solution import Solved, solve_and_prove
 from certcheck.api.study import Study
-from certcheck.numerics.arrays import Floats, Mask
+from certcheck.numerics.arrays import Mask
+from certcheck.offered import OFFERED
+from certcheck.regularizers.face import Face
 from certcheck.results import SupportClaim
-from certcheck.theorems.dependence import find_twins
 from certcheck.theorems.optimum import Optimum
 
 
 def find_solution(study: Study, budget: float) -> Solved:
     """It costs further passes over X only if the solution is not on the candidate's face."""
     if study.optimum.solves == "holds":
-        return Solved.proven(study.optimum)
-    return solve_and_prove(study.problem, study.lam, study.optimum.restriction.face.point, budget)
+        return Solved(study.optimum.restriction, study.optimum)
+    return solve_and_prove(study.setting, study.lam, study.optimum.restriction.face.point, budget)
 
 
 def support(study: Study, solved: Solved) -> SupportClaim:
@@ -27,17 +27,17 @@ def support(study: Study, solved: Solved) -> SupportClaim:
     if claim is None or claim.status == "undecided":
         claim = _judge(study, study.optimum)
     if claim.status == "undecided" and study.restriction.face.flat and study.injective == "fails":
-        claim = SupportClaim("fails", "exact", f"{describe_dependence(study)}. No unique solution can use them all.")
+        claim = SupportClaim("fails", "exact", f"{study.dependence}. No unique solution can use them all.")
     if claim.status == "holds":
         return claim
     twins = tuple((study.problem.name(a), study.problem.name(b)) for a, b in _twins(study, solved))
-    setting, blocks = study.setting, study.problem.penalty.blocks
-    enters, leaves, flips = _changes(study, solved.point)
+    setting, penalty = study.setting, study.problem.penalty
+    enters, leaves, flips = _changes(study, solved.restriction.face)
     return replace(
         claim,
-        enters=tuple(blocks.coordinates(enters).tolist()),
-        leaves=tuple(blocks.coordinates(leaves).tolist()),
-        flips=tuple(blocks.coordinates(flips).tolist()),
+        enters=tuple(penalty.indices(enters).tolist()),
+        leaves=tuple(penalty.indices(leaves).tolist()),
+        flips=tuple(penalty.indices(flips).tolist()),
         enters_names=setting.names(np.flatnonzero(enters)),
         leaves_names=setting.names(np.flatnonzero(leaves)),
         flips_names=setting.names(np.flatnonzero(flips)),
@@ -46,34 +46,31 @@ def support(study: Study, solved: Solved) -> SupportClaim:
     )
 
 
-def _changes(study: Study, solution: Floats) -> tuple[Mask, Mask, Mask]:
+def _changes(study: Study, found: Face) -> tuple[Mask, Mask, Mask]:
     """The blocks that enter, leave and change sign."""
-    candidate, found = study.restriction.face, study.problem.penalty.face(solution)
-    flips = np.zeros_like(found.active)
-    if study.problem.regularizer == "l1":
-        flips = candidate.active & (np.sign(candidate.point) * np.sign(solution) < 0)
-    return found.active & ~candidate.active, candidate.active & ~found.active, flips
+    candidate = study.restriction.face
+    return found.active & ~candidate.active, candidate.active & ~found.active, candidate.flips(found)
 
 
 def _twins(study: Study, solved: Solved) -> list[tuple[int, int]]:
     pairs = [pair for optimum in (study.optimum, solved.optimum) if optimum for pair in optimum.gauge.twins.items()]
     if study.injective == "fails":
-        pairs += find_twins(study.restriction, np.flatnonzero(study.restriction.face.active)).items()
+        pairs += study.structure.twins(study.restriction).items()
     return sorted({(min(pair), max(pair)) for pair in pairs})
 
 
 def _judge(study: Study, optimum: Optimum) -> SupportClaim:
     """What a stationary point, on the candidate's face or another, shows about the candidate's support."""
     face, evidence = optimum.restriction.face, optimum.evidence
-    signed = study.problem.regularizer == "l1"
-    shape = "features and signs" if signed else "groups"
-    enters, leaves, flips = _changes(study, face.point)
+    offer = OFFERED[study.problem.regularizer]
+    shape, signed = offer.pattern, optimum.restriction is study.restriction and face.flat
+    enters, leaves, flips = _changes(study, face)
     if (enters | leaves | flips).any():
         if optimum.solves == "holds":
             solution = "The solution" if optimum.alone == "holds" else "An exact solution"
-            return SupportClaim("fails", evidence, f"{solution} at this λ has other {shape} than the candidate.")
+            return SupportClaim("fails", evidence, f"{solution} at this λ does not have the candidate's {shape}.")
         minimises_on_tangent = optimum.gauge.below(1, strictly=False, among=np.flatnonzero(leaves))
-        if not (enters | flips).any() and optimum.keeps_face == minimises_on_tangent == "holds":
+        if study.structure.separable and not (enters | flips).any() and optimum.keeps_face == minimises_on_tangent == "holds":
             return SupportClaim("fails", evidence, "Even with no other group allowed, a group of the support is zero.")
     elif twins := optimum.gauge.twins:
         first, second = study.setting.names(next(iter(twins.items())))

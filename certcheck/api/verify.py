@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from certcheck.api.claims import classical_criteria, gather_claims, statuses
+from certcheck.api.claims import gather_claims, shared_fields, statuses
 from certcheck.api.convexity import quick_convexity
-from certcheck.api.diagnosis import describe_fit
 from certcheck.api.effort import search_budget
 from certcheck.api.recovery import exact_recovery, least_gauge_at_hand, search_least_gauge
 from certcheck.api.routes import oracle, rsc_route, tangent_route
-from certcheck.api.setting import Setting
+from certcheck.api.setting import Setting, structure_for
 from certcheck.api.study import Study
 from certcheck.api.support import find_solution
+from certcheck.conventions.tools import resolve
 from certcheck.io.inputs import Inputs
 from certcheck.options import Options
 from certcheck.results import ClaimName, Route, Routes, VerifyResult, together
@@ -21,6 +21,9 @@ _NOT_SEARCHED = Route(status="not_applicable", reason="Only `certcheck bound` se
 
 @np.errstate(all="ignore")  # overflow and 0/0 become unbounded balls, which prove nothing
 def verify(inputs: Inputs, options: Options) -> VerifyResult:
+    convention = resolve(inputs, options)
+    if (numerical := structure_for(convention).verify_numerically(inputs, options, convention)) is not None:
+        return numerical
     study = Study.of(Setting.of(inputs, options))
     required = tuple(dict.fromkeys(options.require)) or _DEFAULT_CLAIMS
     budget = search_budget(study.problem)
@@ -33,12 +36,7 @@ def verify(inputs: Inputs, options: Options) -> VerifyResult:
     return VerifyResult(
         verdict=together(statuses(claims, required)),
         required=required,
-        problem=study.setting.summary(study.restriction.face, study.lam, study.lambda_source, study.threshold),
-        claims=claims,
-        windows=study.windows,
-        fit=describe_fit(study, claims.support.status),
         rsc=convexity.constants,
         oracle=oracle(study, routes),
-        classical=classical_criteria(study, None),
-        passes=study.problem.design.passes,
+        **shared_fields(study, claims, thorough=False),
     )

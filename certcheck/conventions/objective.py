@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from certcheck.numerics.arrays import Floats, Mask
 from certcheck.numerics.ball import Ball
 from certcheck.numerics.factor import Factor
 from certcheck.numerics.partition import Partition
-from certcheck.problem import Problem, fits_in_memory
+from certcheck.problem import GroupProblem, fits_in_memory
 from certcheck.regularizers.group import GroupNorm
 from certcheck.regularizers.scaling import BlockDiagonal
 
@@ -29,7 +29,7 @@ class _Layout:
     names: Sequence[str] | None
 
 
-def build_problem(inputs: Inputs, convention: Convention, group_size: int | None) -> Problem:
+def build_problem(inputs: Inputs, convention: Convention, group_size: int | None) -> GroupProblem:
     layout = _layout(inputs, convention, group_size)
     design = Design(inputs.X, centred=convention.intercept)
     if inputs.beta_bar is not None:
@@ -47,7 +47,11 @@ def build_problem(inputs: Inputs, convention: Convention, group_size: int | None
         else:
             scales = Ball(np.where(varies, deviations.mid, 1.0), np.where(varies, deviations.rad, 0.0))
             penalty = GroupNorm.weighted(layout.blocks, layout.weights, scales)
-    return Problem(design, inputs.y, penalty, convention.regularizer, layout.names)
+    notes = []
+    if constant := int(design.ignored.sum()):
+        notes.append(f"Constant columns cannot be standardised, so their coefficients are held at 0 ({constant}).")
+    penalty = replace(penalty, signed=convention.regularizer == "l1")
+    return GroupProblem(design, inputs.y, penalty, convention.regularizer, layout.names, tuple(notes))
 
 
 def group_labels(inputs: Inputs, group_size: int | None) -> np.ndarray | None:

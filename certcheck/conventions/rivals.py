@@ -9,14 +9,15 @@ from itertools import product
 import numpy as np
 
 from certcheck.conventions.objective import build_problem, group_labels
-from certcheck.conventions.stationarity import Stationarity
+from certcheck.conventions.stationarity import GroupStationarity
 from certcheck.conventions.tools import TOOLS, Convention, has_groups, resolve
+from certcheck.designs.design import Design
 from certcheck.designs.storage import ArrayStorage
 from certcheck.errors import InputError
 from certcheck.io.inputs import Inputs
 from certcheck.numerics.partition import Partition
 from certcheck.options import Options
-from certcheck.problem import Restriction
+from certcheck.problem import GroupRestriction
 from certcheck.results import Regularizer, Tool
 
 _AGREEMENT = 0.9  # the share of Σ|⟨pullⱼ, βⱼ⟩| that must be positive
@@ -28,10 +29,12 @@ class Rival:
     violation: float
 
 
-def looks_penalised(restriction: Restriction, inputs: Inputs, options: Options) -> bool:
+def looks_penalised(restriction: GroupRestriction, inputs: Inputs, options: Options) -> bool:
     """Whether the loss pulls the coefficients outward, as it does at any penalised fit but not at a planted signal."""
     columns, point = restriction.face.tangent.columns, restriction.coordinates
-    matrix = restriction.problem.design.stored_columns(columns)
+    if not isinstance(design := restriction.problem.design, Design):
+        return False
+    matrix = design.stored_columns(columns)
     residual = inputs.y - matrix @ point
     labels = group_labels(inputs, options.group_size)
     blocks = Partition.by_first_appearance(columns if labels is None else labels[columns])
@@ -42,13 +45,14 @@ def looks_penalised(restriction: Restriction, inputs: Inputs, options: Options) 
     return False
 
 
-def best_rival(restriction: Restriction, inputs: Inputs, options: Options, current: Convention) -> Rival | None:
+def best_rival(restriction: GroupRestriction, inputs: Inputs, options: Options, current: Convention) -> Rival | None:
     """The convention with the least violation; among near ties, the one that needs the fewest flags."""
     columns = restriction.face.tangent.columns
     labels = group_labels(inputs, options.group_size)
     if labels is not None:  # whole groups, whatever penalty was asked for
         columns = np.flatnonzero(np.isin(labels, labels[columns]))
-    design = restriction.problem.design
+    if not isinstance(design := restriction.problem.design, Design):
+        return None
     point = restriction.face.point[columns]
     small = Inputs(
         X=ArrayStorage(design.stored_columns(columns)),
@@ -66,7 +70,7 @@ def best_rival(restriction: Restriction, inputs: Inputs, options: Options, curre
             seen.add(_geometry(convention))
             weights, scale = _own_weights(inputs, convention, labels, columns)
             problem = build_problem(replace(small, weights=weights), convention, None)
-            state = Stationarity.of(problem.at(point))
+            state = GroupStationarity.of_groups(problem.at(point))
             lam = state.implied_lambda if convention.lam is None else convention.lam * scale
             rivals.append(Rival(_flags(other) or "--regularizer l1", state.violation(lam)))
     least = min((rival.violation for rival in rivals if np.isfinite(rival.violation)), default=np.nan)

@@ -7,24 +7,48 @@ from dataclasses import dataclass
 import numpy as np
 
 from certcheck.numerics.arrays import Floats
-from certcheck.problem import Restriction
+from certcheck.problem import GroupRestriction, Restriction
+from certcheck.regularizers.face import Face
 from certcheck.regularizers.group import GroupFace
 
 
 @dataclass(frozen=True)
 class Stationarity:
-    """At a solution, `pull` is λ times the direction of each active block, and 0 on unpenalised ones."""
+    """At a solution, `pull` is λ times the face's sign."""
 
-    face: GroupFace
-    pull: Floats  # −∇L on T, in the coordinates Dβ where there is a penalty
+    face: Face
+    pull: Floats  # −∇L on T
 
     @staticmethod
     def of(restriction: Restriction) -> Stationarity:
-        local = restriction.face.local
-        pull = 2 * restriction.residual.mid @ restriction.columns.mid
-        return Stationarity(
-            restriction.face, np.where(local.free[local.blocks.labels], pull, local.unscale.T.times(pull))
-        )
+        return Stationarity(restriction.face, 2 * restriction.pull(restriction.residual).mid)
+
+    @property
+    def implied_lambda(self) -> float | None:
+        """⟨−∇L, β̄⟩/R(β̄), if it is positive."""
+        ratio = float(self.pull @ self.face.coordinates.mid / self.face.value.mid)
+        return ratio if 0 < ratio < np.inf else None
+
+    def violations(self, lam: float) -> Floats:
+        """Distances from the subgradient, relative to λ."""
+        sign = self.face.sign.mid
+        return np.array([np.linalg.norm(self.pull / lam - sign) / (np.linalg.norm(sign) or 1.0)])
+
+    def violation(self, lam: float | None) -> float:
+        return np.inf if lam is None else float(self.violations(lam).max(initial=0.0))
+
+
+@dataclass(frozen=True)
+class GroupStationarity(Stationarity):
+    """Block by block, with `pull` in the coordinates Dβ wherever there is a penalty."""
+
+    face: GroupFace
+
+    @staticmethod
+    def of_groups(restriction: GroupRestriction) -> GroupStationarity:
+        local, pull = restriction.face.local, Stationarity.of(restriction).pull
+        scaled = np.where(local.free[local.blocks.labels], pull, local.unscale.T.times(pull))
+        return GroupStationarity(restriction.face, scaled)
 
     @property
     def implied_lambda(self) -> float | None:
@@ -35,11 +59,7 @@ class Stationarity:
         return median if 0 < median < np.inf else None
 
     def violations(self, lam: float) -> Floats:
-        """Each block's distance from its subgradient, relative to λ."""
         return self.face.local.blocks.lengths(self.pull / lam - self.face.direction.mid)
-
-    def violation(self, lam: float | None) -> float:
-        return np.inf if lam is None else float(self.violations(lam).max(initial=0.0))
 
     def elastic_net(self) -> tuple[float, float, float] | None:
         """Fit pull = λ₁·direction + λ₂·Dβ. Return λ₁, λ₂ and the largest violation, if both are positive."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from certcheck.numerics.arrays import Floats, Mask
-from certcheck.problem import Problem
+from certcheck.problem import GroupProblem
 
 _CLEAR_GAP = 100.0  # the least ratio between what is kept and what is dropped
 _NEGLIGIBLE = 1e-5  # what is dropped moves the fit by at most this share of the largest term
@@ -11,7 +11,7 @@ _ROUNDING = 1e-10  # gaps among terms below this share mean nothing
 _NOTHING_FITTED = 1e-7  # of ‖y‖: a candidate whose terms are all this small is zero
 
 
-def cut_candidate(problem: Problem, candidate: Floats, threshold: float | None) -> tuple[Floats, float | None]:
+def cut_candidate(problem: GroupProblem, candidate: Floats, threshold: float | None) -> tuple[Floats, float | None]:
     """The candidate to check, and the size up to which its blocks were dropped."""
     penalty = problem.penalty
     blocks = penalty.blocks
@@ -23,7 +23,7 @@ def cut_candidate(problem: Problem, candidate: Floats, threshold: float | None) 
     return np.where(dropped[blocks.labels], 0.0, candidate), threshold or None
 
 
-def _below_gap(problem: Problem, candidate: Floats) -> Mask:
+def _below_gap(problem: GroupProblem, candidate: Floats) -> Mask:
     blocks, penalised = problem.penalty.blocks, ~problem.penalty.free
     none = np.zeros_like(penalised)
     if not penalised.any() or not blocks.total(np.abs(candidate))[penalised].all():

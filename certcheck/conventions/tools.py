@@ -8,8 +8,9 @@ from typing import Literal, get_args
 
 from certcheck.errors import InputError
 from certcheck.io.inputs import Inputs
+from certcheck.offered import refuse_unless_offered
 from certcheck.options import Options
-from certcheck.results import ClaimName, Regularizer, Target, Tool
+from certcheck.results import ClaimName, Loss, Regularizer, Target, Tool
 
 Scaling = Literal["none", "columns", "groups"]
 
@@ -41,12 +42,17 @@ TOOLS: dict[Tool, Habits] = {
 class Convention:
     tool: Tool | None
     regularizer: Regularizer
+    loss: Loss
     intercept: bool
     scaling: Scaling
     root_size_weights: bool
     lambda_per_unit: float
     parameter: float | None  # in the tool's scale
     notes: tuple[str, ...]
+    parameter_name: str = "lambda"
+    lam_group: float | None = None  # λ_Γ, in the paper's scale
+    ridge: float = 0.0
+    penalised_intercept: bool = False
 
     @property
     def lam(self) -> float | None:
@@ -74,7 +80,12 @@ def resolve(inputs: Inputs, options: Options) -> Convention:
     per_unit = 2.0 * inputs.X.shape[0] if tool else 1.0
     parameter = None if options.noise_free else _parameter(inputs, options, habits, per_unit)
     root_size = habits is not None and habits.root_size_weights
-    return Convention(tool, regularizer, intercept, scaling, root_size, per_unit, parameter, tuple(notes))
+    loss: Loss = options.loss or ("quadratic" if inputs.quadratic else "squared")
+    refuse_unless_offered(regularizer, loss, standardize=scaling != "none")
+    group = inputs.parameters.get("lambda_group") if options.lam_group is None else options.lam_group
+    name = habits.parameter if habits else "lambda"
+    lam_group = None if group is None else group * per_unit
+    return Convention(tool, regularizer, loss, intercept, scaling, root_size, per_unit, parameter, tuple(notes), name, lam_group)
 
 
 def has_groups(inputs: Inputs, options: Options) -> bool:

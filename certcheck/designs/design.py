@@ -3,31 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from certcheck.designs.moments import Moments
+from certcheck.designs.operator import Operator
 from certcheck.designs.passes import Adjoint, Apply, Gather, Job, Squares, run_pass
 from certcheck.designs.span import Span, tolerated_remainder
 from certcheck.designs.storage import Storage
 from certcheck.errors import InputError
+from certcheck.numerics import rational
 from certcheck.numerics.arrays import Floats, Indices, Mask
 from certcheck.numerics.ball import Ball, root_of_squares, roundoff, underflow
 from certcheck.numerics.vectors import Vectors, inner_product_error
+
+if TYPE_CHECKING:
+    from flint import fmpq_mat
 
 LARGEST_ENTRY = 1e100  # keeps sums of squares far from overflow
 _HELD_ENTRIES = 1 << 24  # columns kept in memory between requests
 _RECENT_DIRECTIONS = 24  # products kept beyond those that `remember` was asked for
 
 
-class Design:
+class Design(Operator):
     """X, with its columns centred if the model has an intercept. X itself is never copied or altered."""
 
     def __init__(self, storage: Storage, *, centred: bool = False) -> None:
         self.storage = storage
         self.shape = storage.shape
         self.centred = centred
-        self.passes = 0
+        self._passes = 0
         self.ignored: Mask = np.zeros(self.shape[1], dtype=bool)  # columns that count as zero
         self._norms: Floats | None = None
         self._held: dict[int, Floats] = {}
@@ -36,8 +42,12 @@ class Design:
         self._remembered = 0
 
     @property
-    def rank_limit(self) -> int:
-        return self.shape[0] - self.centred
+    def passes(self) -> int:
+        return self._passes
+
+    @property
+    def intercept_columns(self) -> Vectors:
+        return Vectors.of(np.broadcast_to(1.0, (self.shape[0], int(self.centred))))
 
     @property
     def norms(self) -> Floats:
@@ -48,8 +58,21 @@ class Design:
         return np.where(self.ignored, 0.0, self._norms)
 
     def centre(self, vectors: Vectors) -> Vectors:
-        """Do to n-vectors what is done to the columns."""
         return vectors.centred() if self.centred else vectors
+
+    def response(self, y: Floats) -> Vectors:
+        return self.centre(Vectors.of(y))
+
+    def intercepts(self, y: Floats, coefficients: Floats) -> Floats:
+        if not self.centred:
+            return np.empty(0)
+        means = Adjoint(self.shape[1], np.full((self.shape[0], 1), 1 / self.shape[0]))
+        used = np.flatnonzero(coefficients)
+        if self._held.keys() >= set(used.tolist()):
+            means.result[used, 0] = self.stored_columns(used).mean(axis=0)
+        else:
+            self._run([means])
+        return np.asarray(y.mean() - coefficients @ means.result)
 
     def expect(self, columns: Indices) -> None:
         """Have the next pass, whatever it is for, pick up these columns."""
@@ -75,6 +98,13 @@ class Design:
     def columns(self, columns: Indices) -> Vectors:
         return self.centre(Vectors.of(self.stored_columns(columns)))
 
+    def rational_columns(self, columns: Indices, unknowns: int) -> fmpq_mat:
+        if self.shape[0] * len(columns) > rational.LARGEST_ENTRY_COUNT:
+            raise rational.TooLargeError
+        values = self.stored_columns(columns)
+        rational.require_affordable(values, unknowns)
+        return rational.rational(values, centred=self.centred)
+
     def deviations(self) -> tuple[Ball, Mask]:
         """Each column's standard deviation, and whether it varies at all. One pass."""
         moments = Moments(self.shape)
@@ -82,7 +112,6 @@ class Design:
         return moments.deviations(), moments.varies
 
     def apply(self, coefficients: Floats) -> Vectors:
-        """Xβ, for one β or a matrix of them. One pass, unless its columns are in memory."""
         used = np.flatnonzero(coefficients.reshape(len(coefficients), -1).any(axis=1) & ~self.ignored)
         if self._held.keys() >= set(used.tolist()):
             return self.columns(used) @ coefficients[used]
@@ -95,7 +124,6 @@ class Design:
         return self.centre(Vectors(job.result, np.zeros_like(error)).widened(error))
 
     def remember(self, vectors: Sequence[Vectors], basis: Vectors | None = None) -> None:
-        """Make one pass, after which `adjoint` is free on the span of `vectors` and of a nearly orthonormal `basis`."""
         self._span = self._span.truncated(self._remembered)
         known = self._span
         batch = Vectors.side_by_side(vectors)
@@ -110,7 +138,6 @@ class Design:
         self._remembered = self._span.size
 
     def adjoint(self, vectors: Vectors) -> Ball:
-        """Xᵀv, for one v or a matrix of them. One pass, unless they lie in the span of earlier ones."""
         vectors = self.centre(vectors)  # (CX)ᵀv = Xᵀ(Cv)
         coefficients, remainder = self._split(vectors)
         if np.any(remainder.lengths > tolerated_remainder(vectors)):
@@ -127,10 +154,6 @@ class Design:
         slack_only = Vectors(np.zeros((0, *vectors.mid.shape[1:])), slack.upper)
         lost = underflow(weight.mid, weight.mid, self.shape[0]) * (np.abs(coefficients).sum(axis=0) + self._span.size)
         return self._enclosed(self._span.products @ coefficients, slack_only, lost)
-
-    def correlate(self, vectors: Floats) -> Floats:
-        """Xᵀv without its error, for solvers. A proof about the last vectors then needs no further pass."""
-        return self.adjoint(Vectors.of(vectors)).mid
 
     def _split(self, vectors: Vectors) -> tuple[Floats, Vectors]:
         coefficients = self._span.coefficients(vectors.mid)
@@ -158,7 +181,7 @@ class Design:
         wanted = np.array([column for column in wanted.tolist() if column not in self._held], dtype=np.intp)
         gather, squares = Gather(n, wanted), Squares(p)
         run_pass(self.storage, jobs + [gather] * bool(len(wanted)) + [squares] * (self._norms is None))
-        self.passes += 1
+        self._passes += 1
         self._expected = wanted[:0]
         self._hold(wanted, gather.result)
         if self._norms is None:

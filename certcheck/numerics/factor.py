@@ -10,6 +10,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
@@ -19,6 +20,22 @@ from certcheck.numerics.spectrum import spectral_norm
 from certcheck.numerics.vectors import Vectors
 
 _WELL_CONDITIONED = 10.0  # up to this growth, Cholesky is as accurate as QR and several times faster
+
+
+class LeastSquares(Protocol):
+    """Enclosed solves with A = XU. See `Factor`."""
+
+    @property
+    def inverse_norm(self) -> Ball:
+        """1/σ_min of X on T, in the Euclidean norm of β."""
+
+    def min_norm(self, values: Ball) -> Vectors: ...
+
+    def project(self, vectors: Vectors) -> Vectors: ...
+
+    def solve(self, values: Ball) -> Ball: ...
+
+    def least_squares(self, vectors: Vectors) -> Ball: ...
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,9 @@ class Vectors:
     def norms(self) -> Ball:
         return self._mid_norms.widened(self.error)
 
+    def entries(self) -> Ball:
+        return Ball(self.mid, np.broadcast_to(self.error, self.mid.shape))
+
     def widened(self, radius: ArrayLike) -> Vectors:
         return Vectors(self.mid, padded(self.error + np.asarray(radius, dtype=np.float64)))
 

@@ -10,8 +10,9 @@ import numpy as np
 from certcheck.numerics.arrays import Floats, Indices, Mask
 from certcheck.numerics.ball import Ball
 from certcheck.numerics.partition import Partition
-from certcheck.regularizers.face import Subspace
+from certcheck.regularizers.face import Face
 from certcheck.regularizers.scaling import BlockMatrix, Diagonal
+from certcheck.regularizers.subspace import Coordinates
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class GroupNorm:
     scale: BlockMatrix  # D
     unscale: BlockMatrix  # its inverse
     standardized: bool = False  # whether D holds more than the weights
+    signed: bool = False  # whether this is the l1 penalty, whose support claim includes the signs
 
     @staticmethod
     def weighted(blocks: Partition, weights: Floats, deviations: Ball | None = None) -> GroupNorm:
@@ -43,6 +45,15 @@ class GroupNorm:
     def value(self, vector: Ball) -> Ball:
         return self.sizes(vector).sum()
 
+    def prox(self, vector: Floats, step: float) -> Floats:
+        """Where each block of D is a multiple of the identity, as it is unless groups are standardised."""
+        scales = self.scale.block_norms(self.blocks)
+        kept = np.maximum(1 - step * scales / np.maximum(self.blocks.lengths(vector), np.finfo(float).tiny), 0)
+        return np.asarray(vector * kept[self.blocks.labels])
+
+    def indices(self, blocks: Mask) -> Indices:
+        return self.blocks.coordinates(blocks)
+
     def dual_sizes(self, dual: Ball) -> Ball:
         """Each block's share of the dual norm; 0 for unpenalised blocks."""
         return self.blocks.norms(self.unscale.T @ dual)
@@ -53,15 +64,15 @@ class GroupNorm:
         weights = np.empty(blocks.count)
         weights[blocks.labels] = self.weights[self.blocks.labels[columns]]
         scale, unscale = self.scale.restricted(columns), self.unscale.restricted(columns)
-        return GroupNorm(blocks, weights, scale, unscale, self.standardized)
+        return GroupNorm(blocks, weights, scale, unscale, self.standardized, self.signed)
 
     def face(self, point: Floats) -> GroupFace:
         return GroupFace(self, point)
 
 
 @dataclass(frozen=True)
-class GroupFace:
-    """T holds the active and the unpenalised blocks, whole. See `Face` for the meaning of each member."""
+class GroupFace(Face):
+    """T holds the active and the unpenalised blocks, whole."""
 
     penalty: GroupNorm
     point: Floats
@@ -75,8 +86,8 @@ class GroupFace:
         return ~(self.active | self.penalty.free)
 
     @cached_property
-    def tangent(self) -> Subspace:
-        return Subspace(self.penalty.blocks.coordinates(~self.inactive), len(self.point))
+    def tangent(self) -> Coordinates:
+        return Coordinates(self.penalty.blocks.coordinates(~self.inactive), len(self.point))
 
     @cached_property
     def local(self) -> GroupNorm:
@@ -111,6 +122,22 @@ class GroupFace:
     @cached_property
     def sign(self) -> Ball:
         return self.local.scale.T @ self.direction
+
+    @cached_property
+    def subgradient(self) -> Ball:
+        return self.tangent.embed(self.sign)
+
+    @cached_property
+    def longest(self) -> float:
+        return float(self.penalty.unscale.block_norms(self.penalty.blocks)[self.inactive].max(initial=0.0))
+
+    def less_sign(self, dual: Ball) -> Ball:
+        return dual
+
+    def flips(self, other: Face) -> Mask:
+        if not self.penalty.signed:
+            return super().flips(other)
+        return self.active & (np.sign(self.point) * np.sign(other.point) < 0)
 
     def _off_tangent(self, shares: Ball) -> Ball:
         return shares.rearranged(lambda values: np.where(self.inactive, values, 0.0))

@@ -23,7 +23,7 @@ class ApproximateCertificate:
         face = restriction.face
         dual = restriction.problem.design.adjoint(target.residual * 2.0 - theta)
         defect = (face.tangent.restrict(dual) - face.sign * lam).norm()
-        return ApproximateCertificate(theta, defect, float((face.gauge(dual) / lam).upper.max(initial=0.0)))
+        return ApproximateCertificate(theta, defect, float(face.shares(dual / lam).upper.max(initial=0.0)))
 
     def term(self, lam: float, eta: float, distance: float, mass: float) -> Ball:
         """‖θ‖²/4 − ⟨δ, β̂ − β̄⟩ at its largest, given bounds on ‖β̂ − β̄‖₂ and on the mass of β̂ off T."""

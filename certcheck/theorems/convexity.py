@@ -1,7 +1,7 @@
 """Restricted strong convexity from one witness: Definition 4.3, the quick bound, and the last term of (22).
 
-The cone is {b = (u, w) : width·‖w‖_B ≤ t}, where u is in T and t = −⟨sign, u⟩. Let θ have (XU)ᵀθ = sign and gauge ρ.
-Then t ≤ ‖θ‖‖Xb‖ + ρ‖w‖_B, so on the cone ‖w‖_B ≤ k‖Xb‖, with k = ‖θ‖/(width − ρ).
+The cone is {b = (u, w) : width·‖w‖_B ≤ t}, where u is in T and t = −⟨e + ã/λ, b⟩. Let θ have (XU)ᵀθ = sign, and let
+Xᵀθ − e have gauge ρ. Then t ≤ ‖θ‖‖Xb‖ + ρ‖w‖_B, so on the cone ‖w‖_B ≤ k‖Xb‖, with k = ‖θ‖/(width − ρ).
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ import numpy as np
 
 from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
-from certcheck.numerics.factor import Factor
+from certcheck.numerics.factor import LeastSquares
 from certcheck.numerics.vectors import Vectors
 from certcheck.problem import Restriction
 from certcheck.results import Interval
@@ -21,7 +21,7 @@ from certcheck.theorems.target import Target
 
 @dataclass(frozen=True)
 class Cone:
-    sign: Ball  # (e + ã)/λ
+    sign: Ball  # Uᵀ(e + ã/λ)
     width: Ball  # η − η̃
     noise_level: Interval  # η̃
     noisy: bool  # False if the noise leaves no width, and this is the cone with ã = b̃ = 0
@@ -47,23 +47,25 @@ def tangent_constant(restriction: Restriction, *, singular: bool) -> Interval:
         constant = (2 / restriction.factor.inverse_norm.square()).interval(0)
         if np.isfinite(constant.upper):
             return constant
+    if not restriction.dense:
+        return Interval(0.0, np.inf)
     weakest = np.linalg.svd(restriction.columns.mid, full_matrices=False).Vh[-1]
     quotient = (restriction.columns @ weakest).norms() / Ball.of(weakest).norm()
     return Interval(0.0, float((quotient.square() * 2).upper))
 
 
-def off_support_rate(restriction: Restriction, factor: Factor, cone: Cone, guess: Floats | None = None) -> float:
+def off_support_rate(restriction: Restriction, factor: LeastSquares, cone: Cone, guess: Floats | None = None) -> float:
     """An upper bound on k, for the witness nearest `guess`, or else the shortest. Infinite if ρ reaches the width."""
     design = restriction.problem.design
     theta = factor.min_norm(cone.sign)
     if guess is not None:
         rough = design.centre(Vectors.of(guess))
         theta += rough - factor.project(rough)
-    room = float((cone.width - restriction.face.gauge(design.adjoint(theta)).max()).lower)
+    room = float((cone.width - restriction.face.shares(design.adjoint(theta)).max()).lower)
     return float((theta.norms() / room).upper) if room > 0 else np.inf
 
 
-def quick_lower_bound(factor: Factor, rate: float, leverage: float) -> float:
+def quick_lower_bound(factor: LeastSquares, rate: float, leverage: float) -> float:
     """γ for ‖u‖₂, from u = (XU)⁺(Xb − Xw), where ‖(XU)⁺Xw‖ ≤ leverage·‖w‖_B."""
     return max(0.0, float((2 / (factor.inverse_norm + Ball.of(rate) * leverage).square()).lower))
 

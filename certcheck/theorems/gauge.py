@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -15,8 +13,6 @@ from certcheck.numerics.ball import Ball
 from certcheck.numerics.rational import TooLargeError, enclose
 from certcheck.problem import Restriction
 from certcheck.results import Evidence, Interval, Verdict, together
-from certcheck.theorems.dependence import find_twins
-from certcheck.theorems.exact import ExactCertificate
 
 
 @dataclass(frozen=True)
@@ -78,14 +74,3 @@ class Gauge:
         blocks = np.flatnonzero((lower <= threshold) & (threshold <= upper) & (lower < upper))
         return blocks[[block not in self.squares for block in blocks.tolist()]]
 
-    def settled(
-        self, restriction: Restriction, threshold: float, exact: Callable[[], ExactCertificate | None]
-    ) -> Gauge:
-        """Resolve the blocks that straddle the threshold: by finding twins, then by rational arithmetic if need be."""
-        twins = find_twins(restriction, self.straddling(1.0))
-        gauge = Gauge(self.shares, dict.fromkeys(twins, Fraction(1)), twins) if twins else self
-        if gauge.below(threshold, strictly=False) != "fails" and len(blocks := gauge.straddling(threshold)):
-            with suppress(TooLargeError):
-                if certificate := exact():
-                    return Gauge(self.shares, gauge.squares | certificate.squared_shares(blocks), twins)
-        return gauge

@@ -6,19 +6,15 @@ and no block off T has a dual above 1. It is the only solution if, besides, none
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from certcheck.numerics.ball import Ball
 from certcheck.numerics.factor import Factor
-from certcheck.numerics.rational import TooLargeError, enclose, fractions_of
 from certcheck.numerics.vectors import Vectors
 from certcheck.problem import Restriction
 from certcheck.results import Evidence, Verdict, together
-from certcheck.theorems.exact import ExactCertificate
 from certcheck.theorems.gauge import Gauge
 
 
@@ -34,7 +30,7 @@ class Stationary:
 @dataclass(frozen=True)
 class Optimum:
     restriction: Restriction
-    coordinates: Ball | None  # of the stationary point, if it was found
+    point: Ball | None  # the stationary point, if it was found
     keeps_face: Verdict
     gauge: Gauge  # of its dual, 2Xᵀ(y − Xβ)/λ
     alone: Verdict  # whether it is the only solution, if it is one
@@ -47,16 +43,14 @@ class Optimum:
     @property
     def solution(self) -> Ball | None:
         """An enclosure of an exact solution."""
-        if self.coordinates is None or self.solves != "holds":
-            return None
-        return self.coordinates.rearranged(self.restriction.face.tangent.lift)
+        return self.point if self.solves == "holds" else None
 
 
 def stiffened(restriction: Restriction, point: Ball, weight: Ball) -> Factor | None:
     """Factorise A = [XU; √weight·C], where C is the penalty's curvature at `point`."""
-    if restriction.face.flat:
-        return restriction.factor
-    return Factor.of(restriction.columns.above(Vectors.of(restriction.face.curvature(point) * weight.sqrt())))
+    if not restriction.face.flat and (curvature := restriction.face.curvature(point)).shape[0]:
+        return Factor.of(restriction.columns.above(Vectors.of(curvature * weight.sqrt())))
+    return restriction.factor if isinstance(restriction.factor, Factor) else None
 
 
 def locate(restriction: Restriction, lam: float) -> Stationary | None:
@@ -69,7 +63,7 @@ def _locate_on_flat(restriction: Restriction, lam: float) -> Stationary | None:
     if (factor := restriction.factor) is None:
         return None
     face, residual, pull = restriction.face, restriction.residual, restriction.face.sign * lam / 2
-    coordinates = factor.least_squares(residual) - factor.solve(pull) + restriction.coordinates
+    coordinates = factor.least_squares(residual) - factor.solve(pull) + face.coordinates
     losses = -face.margins(coordinates)
     worst = Ball.between(losses.lower.max(initial=-1.0), losses.upper.max(initial=-1.0))
     return Stationary(
@@ -83,10 +77,10 @@ def _locate_on_curved(restriction: Restriction, lam: float) -> Stationary | None
     With ρ = −∇(L + λR)(b), a nearby step h that does not overshoot has 2‖Xh‖² + λ‖Ch‖² ≤ ⟨ρ, h⟩, that is
     ‖Ah‖ ≤ ‖ρ‖_{(AᵀA)⁻¹}/2. If all such h are strictly nearby, convexity keeps every minimiser among them.
     """
-    face, start, half = restriction.face, Ball.of(restriction.coordinates), Ball.of(lam) / 2
+    face, start, half = restriction.face, restriction.face.coordinates, Ball.of(lam) / 2
     if (factor := stiffened(restriction, start, half)) is None:
         return None
-    radius = factor.min_norm(restriction.columns.inner(restriction.residual) - face.sign * half).norms()
+    radius = factor.min_norm(restriction.pull(restriction.residual) - face.sign * half).norms()
     step = Ball(np.zeros(face.tangent.dim), (factor.inverse_root.norm(1) * radius).upper)
     if not face.nearby(step):
         return None
@@ -98,27 +92,10 @@ def _locate_on_curved(restriction: Restriction, lam: float) -> Stationary | None
 
 def examine(restriction: Restriction, lam: float, stationary: Stationary | None) -> Optimum:
     """Judge the stationary point that `locate` found. One product with X."""
-
-    @cache
-    def exact() -> ExactCertificate | None:
-        with suppress(TooLargeError):
-            return ExactCertificate.of(restriction, lam)
-        return None
-
-    gauge = Gauge.unknown(restriction)
-    coordinates: Ball | None = None
-    keeps_face: Verdict = "undecided"
-    if stationary is not None:
-        gauge = Gauge(restriction.face.gauge(restriction.problem.design.adjoint(stationary.residual)) * 2.0 / lam)
-        coordinates, keeps_face = stationary.coordinates, stationary.keeps_face
-    evidence: Evidence = "enclosed"
-    if keeps_face == "undecided" and gauge.below(1, strictly=False) != "fails" and (certificate := exact()):
-        coordinates = enclose(fractions_of(certificate.point)[:, 0])
-        keeps_face, evidence = "holds" if certificate.keeps_signs() else "fails", "exact"
-    gauge = gauge.settled(restriction, 1, exact if keeps_face != "fails" else lambda: None)
-
-    alone: Verdict = "fails" if gauge.twins else "holds" if gauge.below(1) == "holds" else "undecided"
-    if alone == "undecided" and keeps_face == gauge.below(1, strictly=False) == "holds" and (certificate := exact()):
-        with suppress(TooLargeError):
-            alone = "holds" if certificate.is_unique(gauge.ties) else "fails"
-    return Optimum(restriction, coordinates, keeps_face, gauge, alone, "exact" if gauge.squares else evidence)
+    if stationary is None:
+        return Optimum(restriction, None, "undecided", Gauge.unknown(restriction), "undecided", "enclosed")
+    face = restriction.face
+    dual = restriction.problem.design.adjoint(stationary.residual * (2 / Ball.of(lam)))
+    gauge = Gauge(face.shares(dual, stationary.coordinates))
+    alone: Verdict = "holds" if gauge.below(1) == "holds" else "undecided"
+    return Optimum(restriction, face.tangent.embed(stationary.coordinates), stationary.keeps_face, gauge, alone, "enclosed")

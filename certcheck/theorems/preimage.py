@@ -10,49 +10,44 @@ from certcheck.numerics.ball import Ball
 from certcheck.numerics.factor import Factor
 from certcheck.numerics.rational import TooLargeError, enclose, fractions_of, from_fractions, null_space, rational
 from certcheck.numerics.vectors import Vectors
-from certcheck.problem import Problem, fits_in_memory
-from certcheck.regularizers.face import Subspace
-from certcheck.theorems.exact import exact_columns
+from certcheck.problem import LARGEST_TANGENT_ENTRIES, Problem
+from certcheck.regularizers.subspace import Coordinates
 
 
-def preimage(problem: Problem, rough: Floats, image: Floats) -> Ball | None:
-    """Correct `rough` on its own columns if they suffice, and on further ones if not."""
+def preimage(problem: Problem, rough: Floats, y: Floats | None) -> Ball | None:
+    """For a stored response, or for 0. It corrects `rough` on its own columns if they suffice, and on more if not."""
     n, p = problem.design.shape
     own = np.flatnonzero(rough)
-    if (found := _by_full_row_rank(problem, rough, image, own)) is not None:
-        return found
     spread = np.linspace(0, p - 1, min(p, 2 * n + 8)).astype(np.intp)
-    if (found := _by_full_row_rank(problem, rough, image, np.union1d(own, spread))) is not None:
-        return found
-    exact = rational_preimage(problem, rough, image)
-    return None if exact is None else enclose(exact).rearranged(Subspace(own, p).lift)
+    for columns in (own, np.union1d(own, spread)):
+        if (found := _by_full_row_rank(problem, rough, y, columns)) is not None:
+            return found
+    exact = rational_preimage(problem, rough, y)
+    return None if exact is None else Coordinates(own, p).embed(enclose(exact))
 
 
-def _by_full_row_rank(problem: Problem, rough: Floats, image: Floats, columns: Indices) -> Ball | None:
-    """If the rows of X_J are independent, the shortest correction on J exists and is small."""
+def _by_full_row_rank(problem: Problem, rough: Floats, y: Floats | None, columns: Indices) -> Ball | None:
+    """If X_J and the intercept have independent rows, the shortest correction on J exists and is small."""
     design = problem.design
     n, p = design.shape
-    if len(columns) < design.rank_limit or not fits_in_memory(len(columns), n):
+    if len(columns) < design.rank_limit or len(columns) * n > LARGEST_TANGENT_ENTRIES / 10:
         return None
-    matrix = design.stored_columns(columns)
-    misfit = image - Ball.of(matrix) @ rough[columns]
-    if design.centred:  # centred columns reach a centred vector just when they and a constant reach the stored one
-        matrix, misfit = np.column_stack([matrix, np.ones(n)]), misfit - misfit.mid.mean()
-    units = np.ldexp(1.0, -np.frexp(np.abs(matrix).max(axis=0))[1].clip(-900, 900))
-    if (factor := Factor.of(Vectors.of((Ball.of(matrix) * units).T))) is None:
+    own = design.columns(columns)
+    misfit = -(own @ rough[columns]) if y is None else design.response(y) - own @ rough[columns]
+    matrix = Vectors.side_by_side([own, design.intercept_columns]).entries()
+    units = np.ldexp(1.0, -np.frexp(matrix.magnitude.max(axis=0))[1].clip(-900, 900))
+    if (factor := Factor.of(Vectors.of((matrix * units).T))) is None:
         return None
-    step = factor.min_norm(misfit)
-    correction: Ball = Ball(step.mid, np.full(len(units), step.error)) * units
-    corrected: Ball = correction[: len(columns)] + rough[columns]
-    return corrected.rearranged(Subspace(columns, p).lift)
+    correction: Ball = factor.min_norm(misfit.entries()).entries() * units
+    return Coordinates(columns, p).embed(correction[: len(columns)] + rough[columns])
 
 
-def rational_preimage(problem: Problem, rough: Floats, image: Floats) -> np.ndarray | None:
+def rational_preimage(problem: Problem, rough: Floats, y: Floats | None) -> np.ndarray | None:
     """The Fractions of an exact solution on the support of `rough`, equal to it in the free variables."""
-    columns = np.flatnonzero(rough)
+    columns, design = np.flatnonzero(rough), problem.design
     with suppress(TooLargeError):
-        matrix = fractions_of(exact_columns(problem, columns, len(columns)))
-        right = fractions_of(rational(image, centred=problem.design.centred))
+        matrix = fractions_of(design.rational_columns(columns, len(columns)))
+        right = fractions_of(rational(np.zeros(design.shape[0]) if y is None else y, centred=design.centred))
         basis, free = null_space(from_fractions(np.hstack([matrix, right])))
         if len(columns) in free:
             values = np.array([Fraction(value) for value in np.append(rough[columns], -1)[free]], dtype=object)

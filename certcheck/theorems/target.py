@@ -8,7 +8,7 @@ import numpy as np
 
 from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
-from certcheck.numerics.factor import Factor
+from certcheck.numerics.factor import LeastSquares
 from certcheck.numerics.vectors import Vectors
 from certcheck.problem import Restriction
 
@@ -22,19 +22,19 @@ class Target:
 
     @staticmethod
     def candidate(restriction: Restriction) -> Target:
-        return Target(Ball.of(restriction.face.point), restriction.residual, Ball.of(0.0), None)
+        return Target(restriction.face.exact_point, restriction.residual, Ball.of(0.0), None)
 
     @staticmethod
     def stored(restriction: Restriction, point: Floats) -> Target:
-        if np.array_equal(point, restriction.face.point):
+        face = restriction.face
+        if np.array_equal(point, face.point) and not face.exact_point.rad.any():
             return Target.candidate(restriction)
-        inside, columns = restriction.face.tangent.contains(point), restriction.face.tangent.columns
-        fit = restriction.columns @ point[columns] if inside else restriction.problem.design.apply(point)
-        return Target._at(restriction, Ball.of(point), restriction.problem.response - fit, None if inside else point)
+        residual = restriction.problem.response - restriction.problem.design.apply(point)
+        return Target._at(restriction, Ball.of(point), residual, None if face.tangent.contains(point) else point)
 
-    def refitted(self, restriction: Restriction, factor: Factor) -> Target:
+    def refitted(self, restriction: Restriction, factor: LeastSquares) -> Target:
         """The target (12): this one, plus the least-squares step within T."""
-        step = factor.least_squares(self.residual).rearranged(restriction.face.tangent.lift)
+        step = restriction.face.tangent.embed(factor.least_squares(self.residual))
         return Target._at(restriction, self.point + step, self.residual - factor.project(self.residual), self.origin)
 
     @staticmethod

@@ -34,7 +34,7 @@ def sign_window(tangent: TangentCertificate) -> Window | None:
     """Where Q = (least squares on T) − λH_T⁻¹e/2 has a positive margin along e on every active block."""
     restriction, factor = tangent.restriction, tangent.factor
     face = restriction.face
-    start = face.margins(factor.least_squares(restriction.residual) + restriction.coordinates).lower
+    start = face.margins(factor.least_squares(restriction.residual) + face.coordinates).lower
     speed = (face.margins(factor.solve(face.sign)) / 2).upper
     if not (np.isfinite(start).all() and np.isfinite(speed).all()) or (start[speed >= 0] <= 0).any():
         return None

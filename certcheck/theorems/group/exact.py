@@ -19,7 +19,7 @@ from certcheck.numerics.rational import (
     rational,
     require_affordable,
 )
-from certcheck.problem import Problem, Restriction
+from certcheck.problem import GroupProblem, GroupRestriction
 
 if TYPE_CHECKING:
     from flint import fmpq_mat
@@ -27,21 +27,11 @@ if TYPE_CHECKING:
 _MOST_TIES = 12  # every subset of the tied blocks is tried
 
 
-def exact_columns(problem: Problem, columns: Indices, unknowns: int) -> fmpq_mat:
-    """Columns of the design, exactly. Raises TooLargeError."""
-    design = problem.design
-    if design.shape[0] * len(columns) > LARGEST_ENTRY_COUNT:
-        raise TooLargeError
-    values = design.stored_columns(columns)
-    require_affordable(values, unknowns)
-    return rational(values, centred=design.centred)
-
-
-def has_rational_sign(restriction: Restriction) -> bool:
+def has_rational_sign(restriction: GroupRestriction) -> bool:
     return restriction.face.flat and not restriction.problem.penalty.standardized
 
 
-def exact_sign(restriction: Restriction) -> Floats:
+def exact_sign(restriction: GroupRestriction) -> Floats:
     """e, which floats hold exactly where it is rational."""
     local = restriction.face.local
     return np.sign(restriction.coordinates) * local.weights[local.blocks.labels]
@@ -51,22 +41,22 @@ def exact_sign(restriction: Restriction) -> Floats:
 class ExactCertificate:
     """The point Q of (11) and its dual vector φ = 2(y − XQ)/λ."""
 
-    restriction: Restriction
+    restriction: GroupRestriction
     columns: fmpq_mat
     point: fmpq_mat
     dual: fmpq_mat
 
     @staticmethod
-    def of(restriction: Restriction, lam: float | None, target: Floats | None = None) -> ExactCertificate | None:
+    def of(restriction: GroupRestriction, lam: float | None, target: Floats | None = None) -> ExactCertificate | None:
         """Without noise if `lam` is None. None if e is irrational or H_T is singular. Raises TooLargeError."""
         if not has_rational_sign(restriction):
             return None
         problem, tangent = restriction.problem, restriction.face.tangent
-        columns = exact_columns(problem, tangent.columns, tangent.dim)
+        columns = problem.design.rational_columns(tangent.columns, tangent.dim)
         response = rational(np.zeros_like(problem.y) if lam is None else problem.y, centred=problem.design.centred)
         if target is not None:  # only its part off T changes the certificate
             outside = np.setdiff1d(np.flatnonzero(target), tangent.columns)
-            response -= exact_columns(problem, outside, 1) * rational(target[outside])
+            response -= problem.design.rational_columns(outside, 1) * rational(target[outside])
         half = rational(np.array([1.0 if lam is None else lam]))[0, 0] / 2
         transposed = columns.transpose()
         try:
@@ -79,7 +69,7 @@ class ExactCertificate:
         """The square of each block's share of the gauge."""
         penalty = self.restriction.problem.penalty
         columns = penalty.blocks.coordinates(blocks)
-        matrix = exact_columns(self.restriction.problem, columns, self.columns.ncols())
+        matrix = self.restriction.problem.design.rational_columns(columns, self.columns.ncols())
         products = fractions_of(matrix.transpose() * self.dual)[:, 0]
         shares = dict.fromkeys(blocks.tolist(), Fraction(0))
         for block, product in zip(penalty.blocks.labels[columns].tolist(), products, strict=True):
@@ -99,7 +89,7 @@ class ExactCertificate:
         problem = self.restriction.problem
         if len(ties) > _MOST_TIES:
             raise TooLargeError
-        blocks = [exact_columns(problem, problem.penalty.blocks.members(j), self.columns.ncols()) for j in ties]
+        blocks = [problem.design.rational_columns(problem.penalty.blocks.members(j), self.columns.ncols()) for j in ties]
         moves = from_fractions(np.hstack([fractions_of(block * (block.transpose() * self.dual)) for block in blocks]))
         transposed = self.columns.transpose()
         outside = moves - self.columns * (transposed * self.columns).solve(transposed * moves)

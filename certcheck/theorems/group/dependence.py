@@ -7,20 +7,19 @@ import numpy as np
 
 from certcheck.numerics.arrays import Floats, Indices
 from certcheck.numerics.rational import TooLargeError, fractions_of, null_space
-from certcheck.problem import Problem, Restriction
-from certcheck.theorems.exact import exact_columns
+from certcheck.problem import GroupProblem, GroupRestriction
 
 _SUSPICIOUS = 1e-7  # only chooses what to test exactly
 _LARGEST_SEARCH = 20_000_000  # entries of X
 
 
-def _unit_columns(problem: Problem, columns: Indices) -> Floats:
+def _unit_columns(problem: GroupProblem, columns: Indices) -> Floats:
     matrix = problem.design.columns(columns).mid
     matrix = matrix / np.maximum(np.abs(matrix).max(axis=0), np.finfo(float).tiny)
     return np.asarray(matrix / np.maximum(np.linalg.norm(matrix, axis=0), 1e-100))
 
 
-def find_twins(restriction: Restriction, suspects: Indices) -> dict[int, int]:
+def find_twins(restriction: GroupRestriction, suspects: Indices) -> dict[int, int]:
     """Map each suspect block that is a copy of an active one, as the penalty sees them, to that block.
 
     Coefficients can move between twins at no cost, and the inactive one's share of any certificate is exactly 1.
@@ -44,10 +43,10 @@ def find_twins(restriction: Restriction, suspects: Indices) -> dict[int, int]:
     }
 
 
-def _interchangeable(problem: Problem, column: int, partner: int) -> bool:
+def _interchangeable(problem: GroupProblem, column: int, partner: int) -> bool:
     """Whether two columns are equal up to sign, once each is divided by its penalty's scale."""
     try:
-        pair = exact_columns(problem, np.array([column, partner]), 1)
+        pair = problem.design.rational_columns(np.array([column, partner]), 1)
     except TooLargeError:
         return False
     (first, cross), (_, second) = fractions_of(pair.transpose() * pair)
@@ -57,7 +56,7 @@ def _interchangeable(problem: Problem, column: int, partner: int) -> bool:
     return bool(balanced and cross != 0 and cross**2 == first * second)
 
 
-def dependent_columns(problem: Problem, columns: Indices) -> Indices | None:
+def dependent_columns(problem: GroupProblem, columns: Indices) -> Indices | None:
     """Some of `columns` that are proven linearly dependent, or None if none were found."""
     if len(columns) > problem.design.rank_limit:
         return columns
@@ -69,7 +68,7 @@ def dependent_columns(problem: Problem, columns: Indices) -> Indices | None:
         suspects.insert(0, columns[: first + 1][np.abs(relation) > _SUSPICIOUS])
     for subset in suspects:
         with suppress(TooLargeError):
-            matrix = exact_columns(problem, subset, len(subset))
+            matrix = problem.design.rational_columns(subset, len(subset))
             basis, free = null_space(matrix.transpose() * matrix)
             if free:
                 return subset[np.flatnonzero(basis[:, 0])]

@@ -6,40 +6,40 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certcheck.designs.design import Design
+from certcheck.designs.operator import Operator
 from certcheck.numerics.arrays import Indices
 from certcheck.numerics.ball import Ball
 from certcheck.numerics.vectors import inner_product_error
 from certcheck.results import Interval
-from certcheck.theorems.tangent import TangentCertificate
+from certcheck.regularizers.group import GroupFace
 
 _STRIP = 512  # columns of the Gram matrix at a time
 
 
-def exact_recovery_coefficient(tangent: TangentCertificate) -> Interval:
+def exact_recovery_coefficient(face: GroupFace, leverage: Ball) -> Interval:
     """1 − maxⱼ‖(XU)⁺xⱼ‖₁, weighted: one less the worst noiseless (21) over all signs.
 
     For groups each entry becomes the Frobenius norm of a block, which keeps it sufficient.
     """
-    penalty, face = tangent.restriction.problem.penalty, tangent.restriction.face
-    weighted = face.local.scale @ (penalty.unscale.T @ tangent.leverage).T
+    penalty = face.penalty
+    weighted = face.local.scale @ (penalty.unscale.T @ leverage).T
     totals = penalty.blocks.norms(face.local.blocks.norms(weighted).T).sum(1)
     return (1 - totals[face.inactive].max()).interval()
 
 
 @dataclass(frozen=True)
 class Coherence:
-    """The largest cosine between two columns. Columns that are exactly zero have no angle, and are left out."""
+    """The largest cosine between two columns. Those that are zero to rounding have no angle, and are left out."""
 
     cosine: Interval
     columns: Indices
     norms: Ball
 
     @staticmethod
-    def of(design: Design) -> Coherence:
-        stored = design.stored_columns(np.arange(design.shape[1]))
-        columns = np.flatnonzero((stored != (stored[0] if design.centred else 0)).any(axis=0))
-        vectors = design.columns(columns)
+    def of(design: Operator) -> Coherence:
+        vectors = design.columns(np.arange(design.shape[1]))
+        columns = np.flatnonzero(vectors.lengths > vectors.error)
+        vectors = vectors[columns]
         norms = vectors.norms()
         unit = vectors * norms.reciprocal()
         if not np.isfinite(unit.error).all():

@@ -5,14 +5,14 @@ import numpy as np
 from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
 from certcheck.numerics.vectors import Vectors
-from certcheck.problem import Restriction
+from certcheck.problem import GroupRestriction
 from certcheck.theorems.optimum import stiffened
 from certcheck.theorems.preimage import preimage, rational_preimage
 from certcheck.theorems.tangent import TangentCertificate
 from certcheck.theorems.target import Target
 
 
-def noise_free_distance(restriction: Restriction, guess: Floats) -> float:
+def noise_free_distance(restriction: GroupRestriction, guess: Floats) -> float:
     """Bound ‖β̂ − b‖₂ for every solution β̂, from any point b and any n-vector. Infinite if they prove nothing.
 
     For v = Xᵀθ of dual norm at most 1, R(β̂) − ⟨v, β̂⟩ is at most the duality gap, and is a sum of nonnegative terms, one
@@ -20,7 +20,7 @@ def noise_free_distance(restriction: Restriction, guess: Floats) -> float:
     """
     problem, face = restriction.problem, restriction.face
     design, penalty = problem.design, problem.penalty
-    feasible, free = preimage(problem, face.point, problem.y), problem.at(np.zeros_like(face.point)).factor
+    feasible, free = preimage(problem, face.point, problem.y), problem.unpenalised.factor
     if feasible is None or free is None:
         return np.inf
     theta = design.centre(Vectors.of(guess))
@@ -35,17 +35,16 @@ def noise_free_distance(restriction: Restriction, guess: Floats) -> float:
     if not room > 0 or (factor := stiffened(restriction, start, weight)) is None:
         return np.inf
     mass = gap / room
-    misfit = restriction.residual.norms() + mass * face.gauge(Ball(np.zeros(len(face.point)), design.norms)).max()
+    misfit = restriction.residual.norms() + mass * restriction.reach
     if not face.flat:
         # A block z that makes an angle with the unit vector u has ‖P⊥z‖² ≤ 2‖z‖(‖z‖ − ⟨u, z⟩).
         tilt = face.local.dual_sizes(face.tangent.restrict(dual) - face.sign).max()
         shortest = max(0.0, face.sizes.lower[~face.local.free].min())
         misfit += (weight * value * (gap + tilt * value) / shortest / 2).sqrt()
-    longest = penalty.unscale.block_norms(penalty.blocks)[face.inactive].max(initial=0.0)
-    return float((misfit * factor.inverse_norm + mass * longest).upper)
+    return float((misfit * factor.inverse_norm + mass * face.longest).upper)
 
 
-def keeps_support(restriction: Restriction, guess: Floats, distance: float) -> bool:
+def keeps_support(restriction: GroupRestriction, guess: Floats, distance: float) -> bool:
     """Whether the only solution has exactly the face of b: y is in the range of XU, and a strict witness exists."""
     problem, face, factor = restriction.problem, restriction.face, restriction.factor
     reach = Ball(np.zeros(face.tangent.dim), np.full(face.tangent.dim, distance))

@@ -1,0 +1,1 @@
+"""Results that hold for the l1 and group penalties alone."""
