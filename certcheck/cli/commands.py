@@ -107,7 +107,7 @@ def bound(file: str, as_json: bool, **given: Any) -> int:
 def solve(file: str, destination: str | None, as_json: bool, **given: Any) -> int:
     """Solve the problem, and prove the solution's support and its distance from an exact one.
 
-    Exit status: 0 if both are proven, 3 if not.
+    Exit status: 0 if both are proven (with --noise-free, the distance), 3 if not.
     """
     from certcheck.api.solve import solve
     from certcheck.io.reading import files_named

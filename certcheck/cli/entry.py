@@ -1,5 +1,7 @@
 """Runs a command, and turns every way in which it can end into an exit status."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -16,6 +18,8 @@ COMPLETION_VARIABLE = "_CERTCHECK_COMPLETE"
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    # Python's last search for garbage frees nothing that the exit would not, and is a tenth of a small run.
+    atexit.register(gc.freeze)
     try:
         return _run_reporting_errors(arguments)
     except KeyboardInterrupt:

@@ -8,7 +8,7 @@ _SPELLINGS = {
     "\N{COMBINING CIRCUMFLEX ACCENT}": "_hat",
     "\N{COMBINING TILDE}": "_tilde",
     "λ": "lambda",
-    "Σ": "sum ",
+    "Σ": "sum",
     "ℓ": "l",
     "‖": "||",
     "−": "-",
