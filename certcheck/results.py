@@ -19,7 +19,9 @@ Regularizer = Literal["l1", "group", "nuclear", "mixed", "tv", "analysis", "spar
 Loss = Literal["squared", "quadratic", "logistic", "poisson"]
 ClaimName = Literal["irrepresentable", "irrepresentable_noiseless", "support", "unique", "exact_recovery"]
 Target = Literal["beta_bar", "beta_star", "refit"]
-Tool = Literal["sklearn", "liblinear", "celer", "skglm", "glmnet", "gglasso", "grpreg", "adelie", "matlab", "softimpute"]
+Tool = Literal[
+    "sklearn", "liblinear", "celer", "skglm", "glmnet", "gglasso", "grpreg", "adelie", "matlab", "softimpute"
+]
 Window = tuple[float, float]
 
 
@@ -138,12 +140,13 @@ class Claims:
 
 @dataclass(frozen=True, kw_only=True)
 class ToolScale:
-    """The penalty parameter as another tool counts it."""
+    """The penalty parameter as another tool counts it: λ is lambda_per_unit times it, or over it if `reciprocal`."""
 
     name: Tool
     parameter: str
     value: float | None
     lambda_per_unit: float
+    reciprocal: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

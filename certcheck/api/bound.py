@@ -18,6 +18,10 @@ from certcheck.results import BoundResult, Routes, Status, together
 
 @np.errstate(all="ignore")  # overflow and 0/0 become unbounded balls, which prove nothing
 def bound(inputs: Inputs, options: Options) -> BoundResult:
+    if options.loss in ("logistic", "poisson"):
+        from certcheck.api import glm
+
+        return glm.bound(inputs, options)
     study = Study.of(Setting.of(inputs, options), thorough=True)
     budget = search_budget(study.problem, tight=options.tight)
     solved = find_solution(study, np.inf if options.solve else budget)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from certcheck.designs.design import Design
+from certcheck.designs.operator import Operator
 from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
 from certcheck.numerics.factor import Factor
-from certcheck.problem import Restriction
+from certcheck.problem import GroupRestriction
 from certcheck.results import Interval
 from certcheck.solvers.rsc.cone import WORKING_ENTRIES, Cone
 from certcheck.solvers.rsc.direction import find_direction, flattest_in_tangent
@@ -19,7 +19,7 @@ _NORMS: tuple[Norm, ...] = ("support", "l2", "l1")
 
 
 def rsc_brackets(
-    restriction: Restriction, sign: Ball, width: Ball, along: tuple[Floats, Floats] | None, *, tight: bool
+    restriction: GroupRestriction, sign: Ball, width: Ball, along: tuple[Floats, Floats] | None, *, tight: bool
 ) -> tuple[Interval, Interval, Interval]:
     """Bracket inf 2‖Xb‖²/‖u‖₂², inf 2‖Xb‖²/‖b‖₂² and γ̄ over the cone width·‖w‖_B ≤ −⟨sign, u⟩, where b = (u, w).
 
@@ -32,7 +32,7 @@ def rsc_brackets(
     else:
         cone = Cone(restriction, restriction.factor, sign.mid, float(width.mid))
         effort = Effort.of(cone, tight=tight)
-        theta, start = along or (None, None)
+        theta, start = along or (None, find_direction(cone, "along", None, effort)[0])
         search = WitnessSearch(cone, theta, effort)
         whole = _whole_factor(restriction.problem.design, tight=tight)
         for norm in _NORMS:
@@ -49,7 +49,7 @@ def rsc_brackets(
     return support, l2, l1
 
 
-def _whole_factor(design: Design, *, tight: bool) -> Factor | None:
+def _whole_factor(design: Operator, *, tight: bool) -> Factor | None:
     """The factor of all of X, if X is injective and that is affordable."""
     n, p = design.shape
     affordable = n * p <= WORKING_ENTRIES and (n + 10 * p) * p * p <= (5e10 if tight else 2e9)

@@ -11,7 +11,6 @@ from certcheck.results import Interval, Rsc
 from certcheck.theorems.convexity import Cone, off_support_rate, quick_lower_bound, tangent_constant
 
 
-
 @dataclass(frozen=True)
 class Convexity:
     cone: Cone

@@ -32,7 +32,7 @@ def describe_fit(study: Study, support: Status) -> Fit:
     if not (active := int(study.restriction.face.active.sum())):
         return fit(kind="other_lambda", description="The candidate selects nothing, which is right only at a larger λ.")
     if implied and gradient.violation(implied) <= min(FITTED, violation / 10):
-        flags = f"--lambda {implied / study.setting.convention.lambda_per_unit:.6g}" if active > 2 else None
+        flags = f"--lambda {study.setting.convention.in_tool_scale(implied):.6g}" if active > 2 else None
         description = f"The candidate is a fit of this objective at another λ, about {implied:.6g}."
         plain = fit(kind="other_lambda", description=description, suggested_flags=flags)
     elif violation <= LOOSE or (active > 2 and np.median(state.violations(lam)) <= LOOSE / 2):

@@ -51,7 +51,9 @@ class Setting:
         names = self.inputs.feature_names
         if self.shape and (names is None or len(names) != self.problem.design.shape[1]):
             entries = (np.unravel_index(j, self.shape) for j in columns)
-            return tuple(f"{'entry' if names is None else names[i[0]]} [{', '.join(map(str, i))}]" for i in entries)
+            return tuple(
+                f"{'entry' if names is None else names[int(i[0])]} [{', '.join(map(str, i))}]" for i in entries
+            )
         return tuple(f"column {j}" if names is None else names[int(j)] for j in columns)
 
     @property
@@ -95,6 +97,10 @@ class Setting:
 def tool_scale(convention: Convention, lam: float | None) -> ToolScale | None:
     if convention.tool is None:
         return None
-    per_unit = convention.lambda_per_unit
-    value = convention.parameter or (lam and lam / per_unit)
-    return ToolScale(name=convention.tool, parameter=convention.parameter_name, value=value, lambda_per_unit=per_unit)
+    return ToolScale(
+        name=convention.tool,
+        parameter=convention.parameter_name,
+        value=convention.parameter or (lam and convention.in_tool_scale(lam)),
+        lambda_per_unit=convention.lambda_per_unit,
+        reciprocal=convention.reciprocal,
+    )

@@ -18,6 +18,10 @@ from certcheck.results import Claim, Solution, SolveClaims, SolveResult, SparseV
 
 @np.errstate(all="ignore")  # overflow and 0/0 become unbounded balls, which prove nothing
 def solve(inputs: Inputs, options: Options) -> SolveResult:
+    if options.loss in ("logistic", "poisson"):
+        from certcheck.api import glm
+
+        return glm.solve(inputs, options)
     setting = Setting.of(replace(inputs, beta_bar=None, factors=None), options)
     lam = setting.convention.lam
     if lam is None and not options.noise_free:
@@ -25,7 +29,9 @@ def solve(inputs: Inputs, options: Options) -> SolveResult:
     restriction, claims, solution = _basis_pursuit(setting) if lam is None else _estimator(setting, lam)
     proven = solution.distance is not None and (lam is None or claims.support.status == "holds")
     if not (rigorous := restriction.face.rigorous):
-        claims = SolveClaims(replace(claims.support, evidence="numerical"), replace(claims.unique, evidence="numerical"))
+        claims = SolveClaims(
+            replace(claims.support, evidence="numerical"), replace(claims.unique, evidence="numerical")
+        )
     return SolveResult(
         verdict="holds" if proven else "undecided",
         evidence="enclosed" if rigorous else "numerical",

@@ -146,7 +146,9 @@ def _target(setting: Setting, restriction: Restriction) -> tuple[Target, TargetN
     return target, "beta_bar" if plain else "beta_star"
 
 
-def _anchor(structure: Structure[Any, Any], restriction: Restriction, lam: float) -> tuple[Restriction, Stationary | None]:
+def _anchor(
+    structure: Structure[Any, Any], restriction: Restriction, lam: float
+) -> tuple[Restriction, Stationary | None]:
     anchor = structure.anchor(restriction, lam)
     return anchor, structure.locate(anchor, lam)
 

@@ -70,7 +70,11 @@ def _judge(study: Study, optimum: Optimum) -> SupportClaim:
             solution = "The solution" if optimum.alone == "holds" else "An exact solution"
             return SupportClaim("fails", evidence, f"{solution} at this λ does not have the candidate's {shape}.")
         minimises_on_tangent = optimum.gauge.below(1, strictly=False, among=np.flatnonzero(leaves))
-        if study.structure.separable and not (enters | flips).any() and optimum.keeps_face == minimises_on_tangent == "holds":
+        if (
+            study.structure.separable
+            and not (enters | flips).any()
+            and optimum.keeps_face == minimises_on_tangent == "holds"
+        ):
             return SupportClaim("fails", evidence, "Even with no other group allowed, a group of the support is zero.")
     elif twins := optimum.gauge.twins:
         first, second = study.setting.names(next(iter(twins.items())))

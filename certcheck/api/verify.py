@@ -21,6 +21,10 @@ _NOT_SEARCHED = Route(status="not_applicable", reason="Only `certcheck bound` se
 
 @np.errstate(all="ignore")  # overflow and 0/0 become unbounded balls, which prove nothing
 def verify(inputs: Inputs, options: Options) -> VerifyResult:
+    if options.loss in ("logistic", "poisson"):
+        from certcheck.api import glm
+
+        return glm.verify(inputs, options)
     convention = resolve(inputs, options)
     if (numerical := structure_for(convention).verify_numerically(inputs, options, convention)) is not None:
         return numerical

@@ -53,10 +53,16 @@ class Convention:
     lam_group: float | None = None  # λ_Γ, in the paper's scale
     ridge: float = 0.0
     penalised_intercept: bool = False
+    reciprocal: bool = False  # the parameter is C, and λ falls as it grows
 
     @property
     def lam(self) -> float | None:
-        return None if self.parameter is None else self.parameter * self.lambda_per_unit
+        if self.parameter is None:
+            return None
+        return self.lambda_per_unit / self.parameter if self.reciprocal else self.parameter * self.lambda_per_unit
+
+    def in_tool_scale(self, lam: float) -> float:
+        return self.lambda_per_unit / lam if self.reciprocal else lam / self.lambda_per_unit
 
 
 def resolve(inputs: Inputs, options: Options) -> Convention:
@@ -85,7 +91,9 @@ def resolve(inputs: Inputs, options: Options) -> Convention:
     group = inputs.parameters.get("lambda_group") if options.lam_group is None else options.lam_group
     name = habits.parameter if habits else "lambda"
     lam_group = None if group is None else group * per_unit
-    return Convention(tool, regularizer, loss, intercept, scaling, root_size, per_unit, parameter, tuple(notes), name, lam_group)
+    return Convention(
+        tool, regularizer, loss, intercept, scaling, root_size, per_unit, parameter, tuple(notes), name, lam_group
+    )
 
 
 def has_groups(inputs: Inputs, options: Options) -> bool:

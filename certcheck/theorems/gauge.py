@@ -10,7 +10,7 @@ import numpy as np
 
 from certcheck.numerics.arrays import Floats, Indices
 from certcheck.numerics.ball import Ball
-from certcheck.numerics.rational import TooLargeError, enclose
+from certcheck.numerics.rational import enclose
 from certcheck.problem import Restriction
 from certcheck.results import Evidence, Interval, Verdict, together
 
@@ -73,4 +73,3 @@ class Gauge:
         lower, upper = self.ends
         blocks = np.flatnonzero((lower <= threshold) & (threshold <= upper) & (lower < upper))
         return blocks[[block not in self.squares for block in blocks.tolist()]]
-

@@ -98,4 +98,6 @@ def examine(restriction: Restriction, lam: float, stationary: Stationary | None)
     dual = restriction.problem.design.adjoint(stationary.residual * (2 / Ball.of(lam)))
     gauge = Gauge(face.shares(dual, stationary.coordinates))
     alone: Verdict = "holds" if gauge.below(1) == "holds" else "undecided"
-    return Optimum(restriction, face.tangent.embed(stationary.coordinates), stationary.keeps_face, gauge, alone, "enclosed")
+    return Optimum(
+        restriction, face.tangent.embed(stationary.coordinates), stationary.keeps_face, gauge, alone, "enclosed"
+    )

@@ -4,10 +4,10 @@ import numpy as np
 
 from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
-from certcheck.problem import Restriction
+from certcheck.problem import GroupRestriction
 
 
-def attained(restriction: Restriction, sign: Ball, width: Ball, direction: Floats) -> dict[str, float]:
+def attained(restriction: GroupRestriction, sign: Ball, width: Ball, direction: Floats) -> dict[str, float]:
     """Bound each constant from above, for every sign and width in the balls, given any p-vector (u, w).
 
     The ratios are even, so it is enough that b or −b is in the cone. That holds for b = (u, kw) with

@@ -14,7 +14,7 @@ import numpy as np
 from certcheck.numerics.arrays import Floats, Indices
 from certcheck.numerics.factor import Factor
 from certcheck.numerics.vectors import Vectors
-from certcheck.problem import Restriction
+from certcheck.problem import GroupRestriction
 
 Norm = Literal["support", "l2", "l1"]
 
@@ -22,7 +22,7 @@ WORKING_ENTRIES = 1 << 24  # the most numbers of X to hold at once
 
 
 class Cone:
-    def __init__(self, restriction: Restriction, factor: Factor, sign: Floats, width: float) -> None:
+    def __init__(self, restriction: GroupRestriction, factor: Factor, sign: Floats, width: float) -> None:
         self.design, self.penalty, self.face = restriction.problem.design, restriction.problem.penalty, restriction.face
         self.basis, self.whitener, self.dim = factor.whitened.mid, factor.whitener, len(sign)
         self.width = width

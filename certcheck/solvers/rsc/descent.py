@@ -1,9 +1,13 @@
 """Accelerated projected descent of ‖Xb‖²/N(b)² over the cone, on a working set, from many starts at once."""
 
+from typing import Literal
+
 import numpy as np
 
 from certcheck.numerics.arrays import Floats
 from certcheck.solvers.rsc.cone import Cone, Norm, WorkingSet
+
+Size = Norm | Literal["along"]  # N(b) = −⟨normal, v⟩ makes the problem convex
 
 _FLOOR = np.finfo(np.float64).tiny
 _SHORT_ATOM = 1e-3  # relative to the basis; shorter atoms are not stretched to length 1
@@ -15,7 +19,7 @@ _NEWTON_STEPS = 50
 class Descent:
     """A point is a column (v, x), where z = prices·x gives every atom about the length 1."""
 
-    def __init__(self, cone: Cone, work: WorkingSet, norm: Norm) -> None:
+    def __init__(self, cone: Cone, work: WorkingSet, norm: Size) -> None:
         self._cone, self._work, self._norm = cone, work, norm
         lengths = np.sqrt(work.blocks.total(np.einsum("ij,ij->j", work.atoms, work.atoms)) / work.blocks.sizes)
         self._prices = 1 / np.maximum(lengths, _SHORT_ATOM)
@@ -25,6 +29,10 @@ class Descent:
         for _ in range(_POWER_STEPS):
             probe = self._matrix.T @ (self._matrix @ (probe / np.linalg.norm(probe)))
         self._step = 0.9 / np.linalg.norm(probe)
+
+    def random_tails(self, rng: np.random.Generator, count: int) -> Floats:
+        """Values of z whose fits have about the length 1."""
+        return self._scale * rng.standard_normal((len(self._scale), count)) / np.sqrt(len(self._scale))
 
     def run(self, v: Floats, z: Floats, iterations: int) -> tuple[Floats, Floats, Floats]:
         """Descend from each column of v and z. Returns where they end and their ratios, the least first."""
@@ -63,6 +71,9 @@ class Descent:
     def _sizes(self, points: Floats) -> tuple[Floats, Floats]:
         """N(b) and its gradient."""
         cone, work = self._cone, self._work
+        if self._norm == "along":
+            ascent = np.append(-cone.normal, np.zeros(len(work.columns)))
+            return ascent @ points, ascent[:, None]
         scale = cone.reach * self._scale * (self._norm != "support")
         u, w = cone.whitener @ points[: cone.dim], work.penalty.unscale.times(scale * points[cone.dim :])
         if self._norm == "l1":

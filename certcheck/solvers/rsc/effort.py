@@ -29,15 +29,16 @@ class Effort:
         # Costs are in multiplications, with rough allowances for the work beside the matrix products.
         step = (min(n, s + descent) + 100) * (s + descent)
         evaluation = (min(n, s + witness) + 4 * s + 50) * (s + witness) * s + 30 * s**3
-        if not tight:
-            return Effort(
-                3, 6, _steps(2e7, step, 30, 80), descent, (16, 64, 256), _steps(7e8, evaluation, 8, 20), 0, witness
-            )
         pairs = 0 if cone.penalty.blocks.trivial else int(cone.face.inactive.sum()) ** 2
-        coupled = _steps(2.5e10, evaluation + (min(n, s + outside) + 200) * outside**2 + 4000 * pairs, 0, 300)
-        coupled *= coupled >= _FEWEST_COUPLED and cone.capacity(outside) == outside > 0
-        iterations, evaluations = _steps(6e7, step, 40, 200), _steps(1.3e10, evaluation, 16, 150)
-        return Effort(5, 14, iterations, descent, (16, 64, 256, 1024), evaluations, coupled, witness)
+        with_psi = evaluation + (min(n, s + outside) + 200) * outside**2 + 4000 * pairs
+        coupled = _steps(2e10, with_psi, 0, 300) if tight else _steps(1.5e8, with_psi, 0, 50)
+        if coupled < _FEWEST_COUPLED or not 0 < outside == cone.capacity(outside):
+            coupled = 0
+        if tight:
+            iterations, evaluations = _steps(6e7, step, 40, 200), _steps(1.3e10, evaluation, 16, 150)
+            return Effort(5, 14, iterations, descent, (16, 64, 256, 1024), evaluations, coupled, witness)
+        iterations, evaluations = _steps(2e7, step, 30, 80), _steps(7e8, evaluation, 8, 20)
+        return Effort(3, 6, iterations, descent, (16, 64, 256), evaluations, coupled, witness)
 
 
 def _steps(budget: float, cost: float, fewest: int, most: int) -> int:

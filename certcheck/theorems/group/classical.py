@@ -10,8 +10,8 @@ from certcheck.designs.operator import Operator
 from certcheck.numerics.arrays import Indices
 from certcheck.numerics.ball import Ball
 from certcheck.numerics.vectors import inner_product_error
-from certcheck.results import Interval
 from certcheck.regularizers.group import GroupFace
+from certcheck.results import Interval
 
 _STRIP = 512  # columns of the Gram matrix at a time
 

@@ -11,15 +11,13 @@ import numpy as np
 
 from certcheck.numerics.arrays import Floats, Indices
 from certcheck.numerics.rational import (
-    LARGEST_ENTRY_COUNT,
     TooLargeError,
     fractions_of,
     from_fractions,
     null_space,
     rational,
-    require_affordable,
 )
-from certcheck.problem import GroupProblem, GroupRestriction
+from certcheck.problem import GroupRestriction
 
 if TYPE_CHECKING:
     from flint import fmpq_mat
@@ -89,7 +87,9 @@ class ExactCertificate:
         problem = self.restriction.problem
         if len(ties) > _MOST_TIES:
             raise TooLargeError
-        blocks = [problem.design.rational_columns(problem.penalty.blocks.members(j), self.columns.ncols()) for j in ties]
+        blocks = [
+            problem.design.rational_columns(problem.penalty.blocks.members(j), self.columns.ncols()) for j in ties
+        ]
         moves = from_fractions(np.hstack([fractions_of(block * (block.transpose() * self.dual)) for block in blocks]))
         transposed = self.columns.transpose()
         outside = moves - self.columns * (transposed * self.columns).solve(transposed * moves)
