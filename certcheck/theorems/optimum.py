@@ -14,7 +14,7 @@ from certcheck.numerics.ball import Ball
 from certcheck.numerics.factor import Factor
 from certcheck.numerics.vectors import Vectors
 from certcheck.problem import Restriction
-from certcheck.results import Evidence, Verdict, together
+from certcheck.results import Evidence, Interval, Verdict, together
 from certcheck.theorems.gauge import Gauge
 
 
@@ -65,10 +65,8 @@ def _locate_on_flat(restriction: Restriction, lam: float) -> Stationary | None:
     face, residual, pull = restriction.face, restriction.residual, restriction.face.sign * lam / 2
     coordinates = factor.least_squares(residual) - factor.solve(pull) + face.coordinates
     losses = -face.margins(coordinates)
-    worst = Ball.between(losses.lower.max(initial=-1.0), losses.upper.max(initial=-1.0))
-    return Stationary(
-        coordinates, residual - factor.project(residual) + factor.min_norm(pull), worst.interval().below(0)
-    )
+    worst = Interval(float(losses.lower.max(initial=-np.inf)), float(losses.upper.max(initial=-np.inf)))
+    return Stationary(coordinates, residual - factor.project(residual) + factor.min_norm(pull), worst.below(0))
 
 
 def _locate_on_curved(restriction: Restriction, lam: float) -> Stationary | None:
