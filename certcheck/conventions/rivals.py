@@ -8,9 +8,11 @@ from itertools import product
 
 import numpy as np
 
-from certcheck.conventions.objective import build_problem, group_labels
+from certcheck.conventions.habits import TOOLS
+from certcheck.conventions.objective import build_problem
+from certcheck.conventions.penalty import group_labels
 from certcheck.conventions.stationarity import GroupStationarity
-from certcheck.conventions.tools import TOOLS, Convention, has_groups, resolve
+from certcheck.conventions.tools import Convention, has_groups, resolve
 from certcheck.designs.design import Design
 from certcheck.designs.storage import ArrayStorage
 from certcheck.errors import InputError

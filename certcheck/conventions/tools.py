@@ -1,44 +1,22 @@
-"""The objective that each tool minimises, and the one that a file and its options imply."""
+"""The objective that a file and its options imply."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import Literal, get_args
 
+import numpy as np
+
+from certcheck.conventions.checks import check_loss, check_penalty, check_values, require_fraction, require_size
+from certcheck.conventions.habits import PAPER, TOOLS, Habits, Scaling
 from certcheck.errors import InputError
 from certcheck.io.inputs import Inputs
-from certcheck.offered import refuse_unless_offered
+from certcheck.offered import OFFERED, refuse_unless_offered
 from certcheck.options import Options
-from certcheck.results import ClaimName, Loss, Regularizer, Target, Tool
-
-Scaling = Literal["none", "columns", "groups"]
+from certcheck.results import Loss, Regularizer, Tool
 
 
-@dataclass(frozen=True)
-class Habits:
-    """Each of these tools fits an intercept and divides the squared loss by 2n, so λ = 2n·parameter."""
-
-    parameter: Literal["lambda", "alpha"]
-    mixing: str  # the name of its elastic-net parameter, which is 1 for the Lasso
-    fits_groups: bool = False
-    scaling: Scaling = "none"
-    root_size_weights: bool = False
-
-
-TOOLS: dict[Tool, Habits] = {
-    "sklearn": Habits("alpha", "l1_ratio"),
-    "glmnet": Habits("lambda", "alpha", scaling="columns"),
-    "gglasso": Habits("lambda", "alpha", fits_groups=True, root_size_weights=True),
-    "grpreg": Habits("lambda", "alpha", fits_groups=True, scaling="groups", root_size_weights=True),
-    "skglm": Habits("alpha", "l1_ratio", fits_groups=True),
-    "celer": Habits("alpha", "l1_ratio", fits_groups=True),
-    "adelie": Habits("lambda", "alpha", fits_groups=True, root_size_weights=True),
-    "matlab": Habits("lambda", "alpha", scaling="columns"),
-}
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Convention:
     tool: Tool | None
     regularizer: Regularizer
@@ -51,7 +29,7 @@ class Convention:
     notes: tuple[str, ...]
     parameter_name: str = "lambda"
     lam_group: float | None = None  # λ_Γ, in the paper's scale
-    ridge: float = 0.0
+    ridge: float = 0.0  # the factor on ‖β‖², in the paper's scale
     penalised_intercept: bool = False
     reciprocal: bool = False  # the parameter is C, and λ falls as it grows
 
@@ -67,32 +45,45 @@ class Convention:
 
 def resolve(inputs: Inputs, options: Options) -> Convention:
     """Options come first, then the tool's habits, then the file."""
-    _check(options)
+    check_values(options)
     notes: list[str] = []
-    tool = options.tool or _implied_tool(inputs, options, notes)
-    habits = TOOLS[tool] if tool else None
-    regularizer = options.regularizer or "l1"
-    if options.regularizer is None and habits and habits.fits_groups and has_groups(inputs, options):
-        regularizer = "group"
-        notes.append(f"There are groups, so this is taken as {tool}'s group Lasso; --regularizer l1 overrides that.")
-    if options.group_size is not None and regularizer == "l1":
-        raise InputError("--group-size applies to the group penalty. Add --regularizer group, or leave it out.")
-    intercept = (habits is not None or inputs.intercept is not None) if options.intercept is None else options.intercept
-    scaling = habits.scaling if habits and (intercept or tool != "matlab") else "none"
+    loss: Loss = options.loss or ("quadratic" if inputs.quadratic else "squared")
+    tool = options.tool or _implied_tool(inputs, options, loss, notes)
+    check_loss(inputs, options, tool, loss)
+    habits = TOOLS[tool] if tool else PAPER
+    regularizer = options.regularizer or _usual_regularizer(inputs, options, tool, notes)
+    check_penalty(inputs, options, regularizer)
+    intercept = _intercept(inputs, options, tool, loss)
+    scaling = habits.scaling if intercept or tool != "matlab" else "none"
     if options.standardize is not None and options.standardize != (scaling != "none"):
         scaling = "columns" if options.standardize else "none"
-    if habits and (mixing := inputs.parameters.get(habits.mixing, 1)) != 1:
-        notes.append(f"The stored {habits.mixing} = {mixing:g} marks an elastic net, but the Lasso is checked.")
-    per_unit = 2.0 * inputs.X.shape[0] if tool else 1.0
-    parameter = None if options.noise_free else _parameter(inputs, options, habits, per_unit)
-    root_size = habits is not None and habits.root_size_weights
-    loss: Loss = options.loss or ("quadratic" if inputs.quadratic else "squared")
+    if options.standardize is None and scaling != "none" and not OFFERED[regularizer].scalable:
+        scaling = "none"
+        notes.append(f"{tool} has no {regularizer} penalty, so its habit of standardising is not followed.")
     refuse_unless_offered(regularizer, loss, standardize=scaling != "none")
-    group = inputs.parameters.get("lambda_group") if options.lam_group is None else options.lam_group
-    name = habits.parameter if habits else "lambda"
-    lam_group = None if group is None else group * per_unit
+
+    reciprocal = habits.classifies_by_c and loss == "logistic"
+    name = "C" if reciprocal else habits.parameter
+    unit = 1.0 if reciprocal or not tool else _unit(inputs, habits, loss)
+    parameter = None if options.noise_free else _parameter(inputs, options, name, unit)
+    mixing, ridge = _elastic_net(inputs, options, tool, None if parameter is None else parameter * unit, notes)
+    if ridge and loss in ("logistic", "poisson"):
+        raise InputError(f"The elastic net is not offered with the {loss} loss. --ridge 0 checks the Lasso instead.")
     return Convention(
-        tool, regularizer, loss, intercept, scaling, root_size, per_unit, parameter, tuple(notes), name, lam_group
+        tool=tool,
+        regularizer=regularizer,
+        loss=loss,
+        intercept=intercept,
+        scaling=scaling,
+        root_size_weights=habits.root_size_weights,
+        lambda_per_unit=unit * mixing,
+        parameter=parameter,
+        notes=tuple(notes),
+        parameter_name=name,
+        lam_group=_lam_group(inputs, options, unit * mixing) if regularizer in ("mixed", "sparse_group") else None,
+        ridge=ridge,
+        penalised_intercept=intercept and tool == "liblinear",
+        reciprocal=reciprocal,
     )
 
 
@@ -100,7 +91,7 @@ def has_groups(inputs: Inputs, options: Options) -> bool:
     return inputs.groups is not None or options.group_size is not None
 
 
-def _implied_tool(inputs: Inputs, options: Options, notes: list[str]) -> Tool | None:
+def _implied_tool(inputs: Inputs, options: Options, loss: Loss, notes: list[str]) -> Tool | None:
     stored = inputs.parameters
     if options.lam is not None or options.noise_free:
         return None
@@ -109,41 +100,108 @@ def _implied_tool(inputs: Inputs, options: Options, notes: list[str]) -> Tool | 
             "The file stores both alpha and lambda, so the penalty is ambiguous. Name the tool with --from (glmnet's "
             "penalty is lambda, scikit-learn's is alpha), or pass --lambda."
         )
+    if "lambda" in stored:
+        return None
+    if "C" in stored and loss == "logistic":
+        notes.append(
+            "The file stores C and no lambda, so it is read as scikit-learn's (--from sklearn). The liblinear solver "
+            "also penalises the intercept, and needs --from liblinear."
+        )
+        return "sklearn"
+    if "alpha" in stored and loss != "squared":
+        raise InputError(
+            f"The file stores alpha, whose scale with the {loss} loss depends on the tool. Pass --lambda"
+            + ("." if inputs.quadratic else ", or name the tool, as in --from skglm.")
+        )
     if "alpha" in stored:
         notes.append("The file stores alpha and no lambda, so it is read as scikit-learn's (--from sklearn).")
         return "sklearn"
     return None
 
 
-def _parameter(inputs: Inputs, options: Options, habits: Habits | None, per_unit: float) -> float | None:
+def _usual_regularizer(inputs: Inputs, options: Options, tool: Tool | None, notes: list[str]) -> Regularizer:
+    if tool == "softimpute":
+        return "nuclear"
+    if tool and inputs.y.ndim == 2:
+        notes.append(
+            f"There are several responses, so this is taken as {tool}'s multi-task Lasso, which selects a feature for "
+            "all of them or for none; --regularizer l1 overrides that."
+        )
+        return "group"
+    if tool and TOOLS[tool].fits_groups and has_groups(inputs, options):
+        notes.append(f"There are groups, so this is taken as {tool}'s group Lasso; --regularizer l1 overrides that.")
+        return "group"
+    return "l1"
+
+
+def _intercept(inputs: Inputs, options: Options, tool: Tool | None, loss: Loss) -> bool:
+    if options.intercept is not None:
+        return options.intercept
+    if tool == "celer" and loss == "logistic":  # its classifier cannot fit one, and stores 0
+        return bool(inputs.intercept)
+    return (tool is not None and TOOLS[tool].intercept) or (inputs.intercept is not None and not inputs.quadratic)
+
+
+def _unit(inputs: Inputs, habits: Habits, loss: Loss) -> float:
+    """λ for a parameter of 1. Every tool halves the squared loss."""
+    count = inputs.X.shape[0] if inputs.sample_weights is None else float(inputs.sample_weights.sum())
+    return (2.0 if loss == "squared" else 1.0) * (count if habits.averages else 1)
+
+
+def _parameter(inputs: Inputs, options: Options, name: str, unit: float) -> float | None:
     stored = inputs.parameters
-    key = habits.parameter if habits and habits.parameter in stored else "lambda"
-    value, name = (stored.get(key), f"The stored {key}") if options.lam is None else (options.lam, "--lambda")
+    key = name if name in stored or name == "C" else "lambda"
+    value, source = (stored.get(key), f"The stored {key}") if options.lam is None else (options.lam, "--lambda")
+    if value is None and name == "C" and (other := stored.keys() & {"lambda", "alpha"}):
+        raise InputError(f"This tool's classifier takes C, but the file stores {min(other)}. Pass C as --lambda.")
     if value is None and "C" in stored:
         raise InputError(
-            "The file stores C, the penalty parameter of a classifier, and only the squared loss is offered. If this "
-            "is a least-squares fit, pass --lambda."
+            "The file stores C, the penalty parameter of scikit-learn's and liblinear's classifiers. Pass --loss "
+            "logistic for one of those, or else --lambda."
         )
-    if value is not None and not (value > 0 and math.isfinite(value * per_unit)):
-        raise InputError(f"{name} is {value:g}, but lambda must be positive and finite. Pass a valid --lambda.")
+    if value is not None and not (value > 0 and 0 < (unit / value if name == "C" else value * unit) < math.inf):
+        raise InputError(f"{source} is {value:g}, but lambda must be positive and finite. Pass a valid --lambda.")
     return None if value is None else float(value)
 
 
-def _check(options: Options) -> None:
-    choices: list[tuple[str, str | None, object]] = [
-        ("regularizer", options.regularizer, Regularizer),
-        ("tool", options.tool, Tool),
-        ("target", options.target, Target),
-        *(("claim", name, ClaimName) for name in options.require),
-    ]
-    for what, value, allowed in choices:
-        if value is not None and value not in get_args(allowed):
-            raise InputError(f"There is no {what} {value!r}. Choose from {', '.join(get_args(allowed))}.")
-    if options.eta is not None and not 0 < options.eta <= 1:
-        raise InputError(f"--eta is {options.eta:g}, but it must be above 0 and at most 1.")
-    if options.threshold is not None and not 0 <= options.threshold < math.inf:
-        raise InputError(f"--threshold is {options.threshold:g}, but it must be finite and not negative.")
-    if options.group_size is not None and options.group_size < 1:
-        raise InputError(f"--group-size is {options.group_size}, but it must be at least 1.")
-    if options.noise_free and options.lam is not None:
-        raise InputError("The noise-free problem has no lambda. Pass --noise-free or --lambda, not both.")
+def _lam_group(inputs: Inputs, options: Options, unit: float) -> float | None:
+    value = inputs.parameters.get("lambda_group") if options.lam_group is None else options.lam_group
+    if value is not None and not 0 < value * unit < math.inf:
+        raise InputError(f"lambda_group is {value:g}, but it must be positive and finite. Pass a valid --lambda-group.")
+    return None if value is None else value * unit
+
+
+def _elastic_net(
+    inputs: Inputs, options: Options, tool: Tool | None, whole: float | None, notes: list[str]
+) -> tuple[float, float]:
+    """The share of the tool's penalty `whole` that is λ, and the factor on ‖β‖²."""
+    stored, key = inputs.parameters, TOOLS[tool].mixing if tool else None
+    if options.noise_free or options.ridge is not None:
+        return 1.0, options.ridge or 0.0
+    if key is None and options.mixing is not None:
+        raise InputError("--mixing needs --from and a tool that fits an elastic net. Otherwise, pass --ridge.")
+    mixing = options.mixing or (stored.get(key, 1.0) if key else 1.0)
+    if mixing == 1:
+        if key != "l1_ratio" and options.mixing is None and stored.get("l1_ratio", 1) != 1:
+            notes.append(
+                "The stored l1_ratio marks an elastic net, but it is only used with --from sklearn or the like."
+            )
+        require_size("The stored ridge", stored.get("ridge"))
+        return 1.0, 0.0 if options.mixing else stored.get("ridge", 0.0)
+    require_fraction(f"The stored {key}, which is {tool}'s mixing parameter,", mixing)
+    if whole is None:
+        raise InputError(f"With {tool}'s {key} = {mixing:g} the ridge term depends on lambda. Pass --lambda.")
+    ridge = whole * (1 - mixing) / 2
+    if tool == "glmnet" and inputs.y.ndim == 1 and options.loss in (None, "squared"):
+        ridge /= _spread_of_y(inputs, centred=options.intercept is not False)
+    notes.append(f"{tool}'s {key} = {mixing:g} makes this an elastic net, whose ridge term is held fixed as λ varies.")
+    return mixing, ridge
+
+
+def _spread_of_y(inputs: Inputs, *, centred: bool) -> float:
+    """glmnet divides y and lambda by this before it fits, which leaves the l1 term alone but rescales the ridge."""
+    y = inputs.y if inputs.offset is None else inputs.y - inputs.offset
+    y = y - centred * np.average(y, weights=inputs.sample_weights)
+    if not (spread := float(np.sqrt(np.average(y * y, weights=inputs.sample_weights)))) > 0:
+        raise InputError("y is constant, so glmnet's elastic net is not defined. Pass --ridge.")
+    return spread

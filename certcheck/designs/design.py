@@ -105,9 +105,9 @@ class Design(Operator):
         rational.require_affordable(values, unknowns)
         return rational.rational(values, centred=self.centred)
 
-    def deviations(self) -> tuple[Ball, Mask]:
-        """Each column's standard deviation, and whether it varies at all. One pass."""
-        moments = Moments(self.shape)
+    def deviations(self, weights: Floats | None = None) -> tuple[Ball, Mask]:
+        """Each column's standard deviation, and whether it varies at all over the rows with weight. One pass."""
+        moments = Moments(self.shape[1], np.ones(self.shape[0]) if weights is None else weights)
         self._run([moments])
         return moments.deviations(), moments.varies
 

@@ -10,45 +10,56 @@ _Share = tuple[Floats, Floats, Floats, Mask]
 
 
 class Moments:
-    """A job that sums d and d², where d is a column less one of its own entries."""
+    """A job that sums wd and wd², where d is a column less one of its own entries, and w weighs the rows."""
 
-    def __init__(self, shape: tuple[int, int]) -> None:
-        self._n, p = shape
+    def __init__(self, p: int, weights: Floats) -> None:
+        self._weights = weights
         self._origin = np.full(p, np.nan)
         self._sums, self._squares = Ball.of(np.zeros(p)), Ball.of(np.zeros(p))
         self.varies = np.zeros(p, dtype=bool)
 
-    def measure(self, tile: Tile) -> _Share:
-        if isinstance(tile.values, np.ndarray):
-            origin = tile.values[0].copy()
-            shifted = tile.values - origin
-            return origin, shifted.sum(axis=0), np.einsum("ij,ij->j", shifted, shifted), shifted.any(axis=0)
-        height, width = tile.values.shape
-        entries = tile.values.tocoo()
-        column = entries.coords[1]
+    def measure(self, tile: Tile) -> _Share | None:
+        values, weights = tile.values, self._weights[tile.rows]
+        if not weights.any():
+            return None
+        if not weights.all():
+            values, weights = values[np.flatnonzero(weights)], weights[weights > 0]
+        if isinstance(values, np.ndarray):
+            origin = values[0].copy()
+            shifted = values - origin
+            sums, varies = weights @ shifted, shifted.any(axis=0)
+            return origin, sums, weights @ np.square(shifted, out=shifted), varies
+        height, width = values.shape
+        entries = values.tocoo()
+        row, column = entries.coords
         origin = np.zeros(width)
         origin[column] = entries.data
         origin[np.bincount(column, minlength=width) < height] = 0  # a column with a gap has an entry 0
         shifted = entries.data - origin[column]
-        sums, squares, sizes = (np.bincount(column, part, width) for part in (shifted, shifted**2, np.abs(shifted)))
+        parts = (weights[row] * shifted, weights[row] * shifted**2, np.abs(shifted))
+        sums, squares, sizes = (np.bincount(column, part, width) for part in parts)
         return origin, sums.astype(float), squares.astype(float), sizes != 0
 
-    def collect(self, rows: slice, columns: slice, share: _Share) -> None:
+    def collect(self, rows: slice, columns: slice, share: _Share | None) -> None:
+        if share is None:
+            return
         origin, sums, squares, varies = share
-        height = rows.stop - rows.start
+        height, mass = rows.stop - rows.start, Ball.of(self._weights[rows]).sum()
         first = self._origin[columns]
         np.copyto(first, origin, where=np.isnan(first))
         self.varies[columns] |= varies | (origin != first)
-        second = Ball(squares, roundoff(height + 2) * squares + height * TINY)
-        linear = Ball(sums, (roundoff(height) * (height * second).sqrt()).upper)  # Σ|d| ≤ √(height·Σd²)
+        second = Ball(squares, roundoff(height + 3) * squares + (height + mass.upper) * TINY)
+        reach = (mass * second).sqrt()  # Σw|d| ≤ √(Σw·Σwd²)
+        linear = Ball(sums, (roundoff(height + 1) * reach + height * TINY).upper)
         move = Ball.of(origin) - first
         for total, part in (
-            (self._sums, linear + height * move),
-            (self._squares, second + 2 * move * linear + height * move.square()),
+            (self._sums, linear + mass * move),
+            (self._squares, second + 2 * move * linear + mass * move.square()),
         ):
             updated = total[columns] + part
             total.mid[columns], total.rad[columns] = updated.mid, updated.rad
 
     def deviations(self) -> Ball:
-        """The standard deviation of each column about its mean, with divisor n."""
-        return (self._squares / self._n - (self._sums / self._n).square()).sqrt()
+        """The standard deviation of each column about its mean, with divisor Σw."""
+        mass = Ball.of(self._weights).sum()
+        return (self._squares / mass - (self._sums / mass).square()).sqrt()
