@@ -310,11 +310,12 @@ class Split:
 
 @dataclass(frozen=True, kw_only=True)
 class Likelihood:
-    """For a logistic or Poisson loss, windows are checked point by point, and RSC holds within `rsc_radius` of β̄."""
+    """Windows are checked point by point. RSC holds where no linear predictor is over `rsc_radius` from β̄'s."""
 
     kind: Literal["likelihood"] = "likelihood"
     classes: tuple[str, str] | None  # the labels read as 0 and 1
     rsc_radius: float | None
+    divergence: float | None = None  # D_L(β̄, Q), the right side of Theorem 3.1
     checked_lambdas: tuple[float, ...]
 
 
