@@ -9,20 +9,15 @@ import pytest
 
 from certcheck.numerics.ball import Ball
 
-CASES = [
-    case
-    for path in sorted(Path(__file__).parent.glob("cases_*.py"))
-    for case in import_module(f"tests.regularizers.{path.stem}").CASES
-]
+with np.errstate(all="ignore"):
+    CASES = [
+        case
+        for path in sorted(Path(__file__).parent.glob("cases_*.py"))
+        for case in import_module(f"tests.regularizers.{path.stem}").CASES
+    ]
 ACCURACY = 1e-6  # the referee's
 
-pytestmark = pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
-
-
-@pytest.fixture(autouse=True)
-def _as_in_the_api():
-    with np.errstate(all="ignore"):
-        yield
+pytestmark = [pytest.mark.parametrize("case", CASES, ids=lambda case: case.name), pytest.mark.usefixtures("ieee")]
 
 
 def least(expression, *constraints):
