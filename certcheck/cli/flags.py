@@ -7,7 +7,7 @@ from typing import Any, TypeVar, get_args
 import click
 
 from certcheck.options import Options, Selection
-from certcheck.results import ClaimName, Regularizer, Target, Tool
+from certcheck.results import ClaimName, Loss, Regularizer, Target, Tool
 
 Command = Callable[..., int]
 Decorator = Callable[[Command], Command]
@@ -44,6 +44,8 @@ data = _together(
     _array("--y", "The response."),
     _array("--groups", "One group label a column."),
     _array("--weights", "One penalty weight a column or a group; 0 is unpenalised."),
+    _array("--sample-weights", "One weight an observation."),
+    _array("--offset", "A fixed term of the linear predictor, one an observation."),
     click.option(
         "--transpose/--no-transpose",
         default=None,
@@ -64,15 +66,27 @@ objective = _together(
         metavar="NAME",
         meaning="The penalty: l1 by default, even if the file has groups.",
     ),
-    click.option(
-        "--loss", type=click.Choice(["squared"]), expose_value=False, help="The loss; least squares is the only one."
-    ),
+    _choice("--loss", among=Loss, metavar="NAME", meaning="The loss: squared by default, or quadratic given H."),
     click.option(
         "--lambda",
         "lam",
         type=float,
         metavar="NUMBER",
         help="Lambda of ||y - Xb||^2 + lambda R(b), or with --from that tool's own parameter. Overrides the file.",
+    ),
+    click.option(
+        "--lambda-group",
+        "lam_group",
+        type=float,
+        metavar="NUMBER",
+        help="The factor on the groups' norms, for mixed and sparse_group, in the scale of --lambda.",
+    ),
+    click.option("--ridge", type=float, metavar="NUMBER", help="Add NUMBER * ||b||^2: the elastic net."),
+    click.option(
+        "--mixing",
+        type=float,
+        metavar="NUMBER",
+        help="With --from, that tool's elastic-net parameter (glmnet's alpha, l1_ratio). 1 is the Lasso.",
     ),
     _choice("--from", "tool", among=Tool, metavar="TOOL", meaning="Use this tool's scale of lambda and its defaults."),
     click.option(
@@ -86,6 +100,7 @@ objective = _together(
         help="Penalise the coefficients of standardised columns. Default: as --from does.",
     ),
     click.option("--group-size", type=int, metavar="K", help="Group every K adjacent columns."),
+    click.option("--shape", type=int, nargs=2, metavar="M N", help="The coefficients form an M by N matrix or grid."),
 )
 
 analysis = _together(
@@ -95,6 +110,7 @@ analysis = _together(
         metavar="SIZE",
         help="Take coefficients, or groups, of at most this size as zero.",
     ),
+    click.option("--rank", type=int, metavar="R", help="Truncate a matrix candidate to rank R."),
     click.option("--eta", type=float, metavar="NUMBER", help="The limit for condition (21). Default: below 1."),
     _choice("--target", among=Target, metavar="NAME", meaning="What errors are measured from."),
     _choice(
