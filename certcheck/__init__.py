@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from certcheck.errors import InputError
 
 if TYPE_CHECKING:
-    from certcheck.api.library import bound, solve, verify
+    from certcheck.api.library import bound, solve, verify, verify_path
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "__version__", "bound", "solve", "verify"]
+__all__ = ["InputError", "__version__", "bound", "solve", "verify", "verify_path"]
 
 
 def __getattr__(name: str) -> Any:

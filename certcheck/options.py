@@ -43,6 +43,7 @@ class Options:
     eta: float | None = None
     target: Target | None = None  # a stored beta_star, else the candidate
     require: tuple[ClaimName, ...] = ()
+    profile: bool = False  # add the series that plots need
     tight: bool = False
     solve: bool = False  # `bound` shows the true left-hand side
     noise_free: bool = False  # `solve` solves (18)

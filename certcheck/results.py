@@ -6,6 +6,7 @@ A number is proven unless its description says otherwise. An infinite number is 
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, is_dataclass
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
@@ -69,6 +70,8 @@ class SparseVector:
 
 @dataclass(frozen=True)
 class Claim:
+    """A statement, whether it holds, how that is known, and why."""
+
     status: Status
     evidence: Evidence
     reason: str
@@ -131,6 +134,8 @@ class RecoveryClaim(Claim):
 
 @dataclass(frozen=True)
 class Claims:
+    """Condition (21) with noise and without, and what is claimed of the estimator itself."""
+
     irrepresentable: GaugeClaim
     irrepresentable_noiseless: GaugeClaim
     support: SupportClaim
@@ -192,7 +197,7 @@ class Windows:
 
 @dataclass(frozen=True, kw_only=True)
 class Fit:
-    """How near the candidate is to solving the problem. Computed, not proven."""
+    """How near the candidate is to solving the problem. Computed, not proven. `kkt_violation` is relative to λ."""
 
     kind: Literal["solution", "unconverged", "other_convention", "other_lambda", "elastic_net", "unmatched", "planted"]
     description: str
@@ -234,6 +239,8 @@ class Route:
 
 @dataclass(frozen=True)
 class Routes:
+    """Corollary 4.4, the global certificate (7), the bound (22), and the certificate that the user gave."""
+
     tangent: Route
     global_: Route
     rsc: Route
@@ -242,6 +249,8 @@ class Routes:
 
 @dataclass(frozen=True, kw_only=True)
 class Oracle:
+    """The oracle inequality. `rhs` is the smallest proven right-hand side, and `lhs` is computed at its η."""
+
     target: Target
     rhs: float | None
     best: Literal["tangent", "global", "rsc", "given"] | None
@@ -270,6 +279,8 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Estimates:
+    """Each way to bound the distance of the estimator from the target."""
+
     proposition_5_3: Estimate
     sharper: Estimate
     refined: Estimate
@@ -278,6 +289,8 @@ class Estimates:
 
 @dataclass(frozen=True, kw_only=True)
 class Estimation:
+    """The smallest proven bounds on ‖β̂ − β*‖₂ and on the penalty off the support."""
+
     l2: float | None
     off_support: float | None
     best: Literal["proposition_5_3", "sharper", "refined", "anchored"] | None
@@ -319,6 +332,14 @@ class Likelihood:
     checked_lambdas: tuple[float, ...]
 
 
+@dataclass(frozen=True)
+class Profile:
+    """Computed series for plots: the worst block in each run of blocks, and pairs of λ and the value of (21)."""
+
+    bins: tuple[Block, ...]
+    curve: tuple[tuple[float, float], ...]
+
+
 Details = LowRank | Split | Likelihood
 
 
@@ -330,6 +351,11 @@ class Result:
         """The object that `--json` prints."""
         encoded: dict[str, Any] = encode(self)
         return encoded
+
+    def _repr_html_(self) -> str:
+        # Notebooks look for this method. The import is by name, since reports are built on results.
+        page: str = import_module("certcheck.report.html").fragment(self)
+        return page
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -348,6 +374,7 @@ class Analysis(Result):
     oracle: Oracle
     classical: Classical
     details: Details | None = None
+    profile: Profile | None = None
     passes: int  # over X
 
 
@@ -380,6 +407,8 @@ class Solution:
 
 @dataclass(frozen=True)
 class SolveClaims:
+    """What is proven of the computed solution."""
+
     support: Claim  # an exact solution has the support of the computed one
     unique: Claim
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from certcheck.api.description import describe_fit
 from certcheck.api.irrepresentable import irrepresentable
+from certcheck.api.profile import profile
 from certcheck.api.solution import Solved, uniqueness
 from certcheck.api.study import Study
 from certcheck.api.support import support
@@ -37,5 +38,6 @@ def shared_fields(study: Study, claims: Claims, *, thorough: bool) -> dict[str, 
         "fit": describe_fit(study, claims.support.status),
         "classical": study.structure.classical(study, thorough=thorough),
         "details": study.structure.details(study.restriction),
+        "profile": profile(study) if study.setting.options.profile else None,
         "passes": study.problem.design.passes,
     }

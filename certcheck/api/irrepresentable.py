@@ -15,10 +15,10 @@ _WORST = 10
 def irrepresentable(study: Study, gauge: Gauge) -> GaugeClaim:
     eta, inactive = study.eta, study.restriction.face.inactive
     if study.injective == "fails":
-        reason = f"{study.dependence}. So H_T is singular, and there is no tangent certificate."
+        reason = f"{study.dependence}. So the fit on it is not unique, and there is no tangent certificate."
         return GaugeClaim("fails", "exact", reason, eta)
     if study.injective == "undecided":
-        reason = "The columns of the support are so nearly dependent that H_T cannot be proven invertible."
+        reason = "The columns of the support are too nearly dependent to be proven independent."
         return GaugeClaim("undecided", "enclosed", reason, eta)
     if not inactive.any():
         reason = "Vacuous: everything penalised is in the support, so there is nothing left to break the condition."
@@ -41,11 +41,13 @@ def irrepresentable(study: Study, gauge: Gauge) -> GaugeClaim:
 def _reason(study: Study, gauge: Gauge, status: str, worst: tuple[Block, ...], *, strictly: bool) -> str:
     unit, eta = OFFERED[study.problem.regularizer].block, f"{study.eta:g}"
     if status == "holds":
-        return f"Every {unit} outside the support is {'below' if strictly else 'at most'} {eta}."
+        return f"The pull on every {unit} outside the support is {'below' if strictly else 'at most'} {eta}."
     if status == "undecided":
         return f"Rounding error leaves the value on either side of {eta}, and exact arithmetic cannot be used here."
     if gauge.twins and worst[0].index in gauge.twins:
-        return f"{worst[0].name} is a copy of {study.problem.name(gauge.twins[worst[0].index])}, so it is exactly at 1."
+        return (
+            f"The pull on {worst[0].name} is exactly 1, as it copies {study.problem.name(gauge.twins[worst[0].index])}."
+        )
     count = max(1, int((gauge.ends[0] >= study.eta).sum()))
-    subject = f"{worst[0].name} is" if count == 1 else f"{count} {unit}s, led by {worst[0].name}, are"
-    return f"Outside the support, {subject} {'not below' if strictly else 'above'} {eta}."
+    subject = worst[0].name if count == 1 else f"{count} {unit}s, led by {worst[0].name},"
+    return f"Outside the support, the pull on {subject} is {'not below' if strictly else 'above'} {eta}."

@@ -31,8 +31,8 @@ def _proven(study: Study, eta: float, term: Ball, reason: str) -> Route:
 
 def _without_factor(study: Study) -> Route:
     if study.injective == "fails":
-        return Route(status="not_applicable", reason="It needs the columns of the support to be independent.")
-    return Route(status="undecided", reason="The columns of the support are too nearly dependent to bound it.")
+        return Route(status="not_applicable", reason="Every route needs the columns of the support to be independent.")
+    return Route(status="undecided", reason="The columns of the support are too nearly dependent for a bound.")
 
 
 def _by_witness(study: Study, witness: Witness, eta: float, reason: str) -> Route:

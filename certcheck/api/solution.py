@@ -46,6 +46,6 @@ def uniqueness(setting: Setting, solved: Solved) -> Claim:
         return Claim("holds", optimum.evidence, "The objective has exactly one minimiser at this λ.")
     if twins := optimum.gauge.twins:
         first, second = setting.names(next(iter(twins.items())))
-        reason = f"{first} is a copy of {second}, so any split of the coefficient between them is optimal."
+        reason = f"Any split of the coefficient between {second} and its copy, {first}, is optimal."
         return Claim("fails", "exact", reason)
     return Claim("fails", "exact", "Columns that are tied at the threshold can replace others at no cost.")

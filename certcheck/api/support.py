@@ -78,7 +78,7 @@ def _judge(study: Study, optimum: Optimum) -> SupportClaim:
             return SupportClaim("fails", evidence, "Even with no other group allowed, a group of the support is zero.")
     elif twins := optimum.gauge.twins:
         first, second = study.setting.names(next(iter(twins.items())))
-        return SupportClaim("fails", "exact", f"{first} is a copy of {second}, so the data cannot choose between them.")
+        return SupportClaim("fails", "exact", f"The data cannot choose between {second} and its copy, {first}.")
     elif optimum.solves == "holds" and optimum.alone == "holds":
         return SupportClaim("holds", evidence, f"The solution is unique, and has exactly the candidate's {shape}.")
     elif optimum.solves == "holds" and optimum.alone == "fails":

@@ -28,7 +28,11 @@ def verify(inputs: Inputs, options: Options) -> VerifyResult:
     convention = resolve(inputs, options)
     if (numerical := structure_for(convention).verify_numerically(inputs, options, convention)) is not None:
         return numerical
-    study = Study.of(Setting.of(inputs, options))
+    return verify_study(Study.of(Setting.of(inputs, options)))
+
+
+def verify_study(study: Study) -> VerifyResult:
+    options = study.setting.options
     required = tuple(dict.fromkeys(options.require)) or _DEFAULT_CLAIMS
     budget = search_budget(study.problem)
     convexity = quick_convexity(study)
