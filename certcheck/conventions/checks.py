@@ -71,12 +71,14 @@ def check_loss(inputs: Inputs, options: Options, tool: Tool | None, loss: Loss) 
     if inputs.quadratic:
         for what, given in (
             ("--from", tool),
-            ("An intercept", options.intercept),
+            ("--intercept", options.intercept),
+            ("--standardize", options.standardize),
+            ("--noise-free", options.noise_free),
             ("An observation weight", inputs.sample_weights is not None),
             ("An offset", inputs.offset is not None),
         ):
             if given:
-                raise InputError(f"{what} needs X and y. With H, build it into H, z and lambda, and leave it out.")
+                raise InputError(f"{what} needs X and y. H and z are used as they are, so leave it out.")
     if inputs.y.ndim == 2 and loss != "squared":
         raise InputError(f"y has {inputs.y.shape[1]} columns, but the {loss} loss takes one response.")
     if (weights := inputs.sample_weights) is not None:

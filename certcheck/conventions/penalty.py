@@ -15,6 +15,7 @@ from certcheck.numerics.arrays import Floats, Mask
 from certcheck.numerics.ball import Ball
 from certcheck.numerics.factor import Factor
 from certcheck.numerics.partition import Partition
+from certcheck.numerics.vectors import Vectors
 from certcheck.problem import fits_in_memory
 from certcheck.regularizers.group import GroupNorm
 from certcheck.regularizers.scaling import BlockDiagonal
@@ -34,16 +35,18 @@ class NamedPenalty:
     penalty: GroupNorm
     names: Sequence[str] | None  # one a block
     notes: tuple[str, ...]
+    deviations: Ball | None = None  # of the columns, if they are standardised one by one
 
 
 def build_penalty(design: Design, inputs: Inputs, convention: Convention, group_size: int | None) -> NamedPenalty:
-    """Standardising costs a pass and makes `design` ignore its constant columns. Orthonormalising needs it centred."""
+    """Standardising costs a pass and makes `design` ignore its constant columns."""
     layout = _layout(inputs, convention, group_size)
-    if inputs.beta_bar is not None:
+    if inputs.beta_bar is not None and not inputs.quadratic:
         sizes = np.abs(inputs.beta_bar).reshape(design.shape[1], -1).sum(axis=1)
         used = layout.blocks.coordinates((layout.blocks.total(sizes) > 0) | (layout.weights == 0))
         if fits_in_memory(design.shape[0], len(used)):
             design.expect(used)
+    scales = None
     if convention.scaling == "none":
         penalty = GroupNorm.weighted(layout.blocks, layout.weights)
     else:
@@ -51,14 +54,14 @@ def build_penalty(design: Design, inputs: Inputs, convention: Convention, group_
         design.ignored = ~varies
         layout = _set_constants_apart(layout, varies, inputs.feature_names)
         if convention.scaling == "groups":
-            penalty = _orthonormalised(design, layout)
+            penalty = _orthonormalised(design, layout, centred=convention.intercept)
         else:
             scales = Ball(np.where(varies, deviations.mid, 1.0), np.where(varies, deviations.rad, 0.0))
             penalty = GroupNorm.weighted(layout.blocks, layout.weights, scales)
     notes = []
     if constant := int(design.ignored.sum()):
         notes.append(f"Constant columns cannot be standardised, so their coefficients are held at 0 ({constant}).")
-    return NamedPenalty(replace(penalty, signed=convention.regularizer == "l1"), layout.names, tuple(notes))
+    return NamedPenalty(replace(penalty, signed=convention.regularizer == "l1"), layout.names, tuple(notes), scales)
 
 
 def group_labels(inputs: Inputs, group_size: int | None) -> np.ndarray | None:
@@ -67,10 +70,11 @@ def group_labels(inputs: Inputs, group_size: int | None) -> np.ndarray | None:
 
 
 def _layout(inputs: Inputs, convention: Convention, group_size: int | None) -> _Layout:
-    if convention.regularizer == "l1":
+    labels = group_labels(inputs, group_size)
+    if convention.regularizer == "l1" or (labels is None and inputs.y.ndim == 2):
         blocks = Partition.singletons(inputs.X.shape[1])
         return _Layout(blocks, _weights(inputs, convention, blocks), inputs.feature_names)
-    if (labels := group_labels(inputs, group_size)) is None:
+    if labels is None:
         raise InputError("The group penalty needs groups. Store `groups`, one label a column, or pass --group-size.")
     blocks = Partition.by_first_appearance(labels)
     own = np.empty(blocks.count, dtype=labels.dtype)
@@ -114,7 +118,7 @@ def _set_constants_apart(layout: _Layout, varies: Mask, feature_names: Sequence[
     return _Layout(blocks, weights, names)
 
 
-def _orthonormalised(design: Design, layout: _Layout) -> GroupNorm:
+def _orthonormalised(design: Design, layout: _Layout, *, centred: bool) -> GroupNorm:
     """grpreg's penalty Σ wⱼ‖Xⱼβⱼ‖/√n. With XⱼF orthonormal, Dⱼ = wⱼF⁻¹/√n and F⁻¹ = (XⱼF)ᵀXⱼ."""
     n, blocks = design.shape[0], layout.blocks
     scales, unscales = [], []
@@ -129,7 +133,8 @@ def _orthonormalised(design: Design, layout: _Layout) -> GroupNorm:
                 continue
             forward = backward = Ball.of(np.eye(size))
             if not design.ignored[rows[position]].any():
-                columns, weight = design.columns(rows[position]), layout.weights[block] / Ball.of(n).sqrt()
+                columns = Vectors.of(design.stored_columns(rows[position]))
+                columns, weight = columns.centred() if centred else columns, layout.weights[block] / Ball.of(n).sqrt()
                 if (factor := Factor.of(columns)) is None:
                     raise InputError(
                         f"The columns of {layout.names[block] if layout.names else block} are linearly dependent, so "

@@ -30,6 +30,7 @@ class Convention:
     parameter_name: str = "lambda"
     lam_group: float | None = None  # λ_Γ, in the paper's scale
     ridge: float = 0.0  # the factor on ‖β‖², in the paper's scale
+    weighted_ridge: bool = False  # each block's share of that term is multiplied by its penalty weight
     penalised_intercept: bool = False
     reciprocal: bool = False  # the parameter is C, and λ falls as it grows
 
@@ -82,6 +83,7 @@ def resolve(inputs: Inputs, options: Options) -> Convention:
         parameter_name=name,
         lam_group=_lam_group(inputs, options, unit * mixing) if regularizer in ("mixed", "sparse_group") else None,
         ridge=ridge,
+        weighted_ridge=habits.weighted_ridge,
         penalised_intercept=intercept and tool == "liblinear",
         reciprocal=reciprocal,
     )

@@ -29,8 +29,9 @@ _RECENT_DIRECTIONS = 24  # products kept beyond those that `remember` was asked 
 class Design(Operator):
     """X, with its columns centred if the model has an intercept. X itself is never copied or altered."""
 
-    def __init__(self, storage: Storage, *, centred: bool = False) -> None:
+    def __init__(self, storage: Storage, *, centred: bool = False, offset: Floats | None = None) -> None:
         self.storage = storage
+        self._offset = offset
         self.shape = storage.shape
         self.centred = centred
         self._passes = 0
@@ -61,18 +62,29 @@ class Design(Operator):
         return vectors.centred() if self.centred else vectors
 
     def response(self, y: Floats) -> Vectors:
-        return self.centre(Vectors.of(y))
+        if self._offset is None:
+            return self.centre(Vectors.of(y))
+        return self.centre(Vectors.of(y) - Vectors.of(self._offset_like(y)))
+
+    def rational_response(self, y: Floats | None) -> fmpq_mat:
+        if y is None:
+            return rational.rational(np.zeros(self.shape[0]))
+        own, offset = (rational.rational(part, centred=self.centred) for part in (y, self._offset_like(y)))
+        return own - offset
+
+    def _offset_like(self, y: Floats) -> Floats:
+        return np.zeros_like(y) if self._offset is None else np.broadcast_to(self._offset.T, y.T.shape).T
 
     def intercepts(self, y: Floats, coefficients: Floats) -> Floats:
         if not self.centred:
             return np.empty(0)
         means = Adjoint(self.shape[1], np.full((self.shape[0], 1), 1 / self.shape[0]))
-        used = np.flatnonzero(coefficients)
+        used = self._used(coefficients)
         if self._held.keys() >= set(used.tolist()):
             means.result[used, 0] = self.stored_columns(used).mean(axis=0)
         else:
             self._run([means])
-        return np.asarray(y.mean() - coefficients @ means.result)
+        return np.asarray((y - self._offset_like(y)).mean(axis=0) - means.result.T @ coefficients).ravel()
 
     def expect(self, columns: Indices) -> None:
         """Have the next pass, whatever it is for, pick up these columns."""
@@ -112,7 +124,7 @@ class Design(Operator):
         return moments.deviations(), moments.varies
 
     def apply(self, coefficients: Floats) -> Vectors:
-        used = np.flatnonzero(coefficients.reshape(len(coefficients), -1).any(axis=1) & ~self.ignored)
+        used = self._used(coefficients)
         if self._held.keys() >= set(used.tolist()):
             return self.columns(used) @ coefficients[used]
         kept = np.zeros_like(coefficients)
@@ -137,6 +149,9 @@ class Design(Operator):
         self._extend(directions)
         self._remembered = self._span.size
 
+    def forget(self) -> None:
+        self._span, self._remembered = self._span.truncated(0), 0
+
     def adjoint(self, vectors: Vectors) -> Ball:
         vectors = self.centre(vectors)  # (CX)ᵀv = Xᵀ(Cv)
         coefficients, remainder = self._split(vectors)
@@ -154,6 +169,9 @@ class Design(Operator):
         slack_only = Vectors(np.zeros((0, *vectors.mid.shape[1:])), slack.upper)
         lost = underflow(weight.mid, weight.mid, self.shape[0]) * (np.abs(coefficients).sum(axis=0) + self._span.size)
         return self._enclosed(self._span.products @ coefficients, slack_only, lost)
+
+    def _used(self, coefficients: Floats) -> Indices:
+        return np.flatnonzero(coefficients.reshape(len(coefficients), -1).any(axis=1) & ~self.ignored)
 
     def _split(self, vectors: Vectors) -> tuple[Floats, Vectors]:
         coefficients = self._span.coefficients(vectors.mid)

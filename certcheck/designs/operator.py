@@ -22,6 +22,8 @@ class Operator(ABC):
 
     shape: tuple[int, int]
     centred: bool  # whether there is an intercept
+    shift: float = 0.0  # the largest entry that had to be added to the diagonal of XᵀX
+    notes: tuple[str, ...] = ()  # sentences on what it stands for
 
     @property
     @abstractmethod
@@ -65,8 +67,18 @@ class Operator(ABC):
     def remember(self, vectors: Sequence[Vectors], basis: Vectors | None = None) -> None:
         """Make one pass, after which `adjoint` is free on the span of `vectors` and of a nearly orthonormal `basis`."""
 
+    def forget(self) -> None:  # noqa: B027 - not every operator remembers
+        """Drop every remembered product."""
+
     def rational_columns(self, columns: Indices, unknowns: int) -> fmpq_mat:
-        """Columns exactly, for a system with this many unknowns. Raises TooLargeError if that is not to be had."""
+        """Columns exactly, for a system with this many unknowns. Raises TooLargeError if that is not to be had.
+
+        Only their inner products, with each other and with `rational_response`, are promised: not their rows.
+        """
+        raise TooLargeError
+
+    def rational_response(self, y: Floats | None) -> fmpq_mat:
+        """`response` exactly, or zeros, in the rows of `rational_columns`. Raises TooLargeError like it."""
         raise TooLargeError
 
     @property

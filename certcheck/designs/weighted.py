@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cached_property
+from math import isqrt
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from certcheck.designs.design import Design
-from certcheck.designs.operator import Operator
+from certcheck.designs.wrapper import Wrapper, orthonormalised
+from certcheck.numerics import rational
 from certcheck.numerics.arrays import Floats, Indices
 from certcheck.numerics.ball import EPS, Ball, padded, underflow
 from certcheck.numerics.vectors import Vectors
+
+if TYPE_CHECKING:
+    from flint import fmpq_mat
+
+_LARGEST_EXACT = 30_000  # entries, each of which becomes about seven Fractions
 
 
 def scale_rows(vectors: Vectors, factors: Ball) -> Vectors:
@@ -23,22 +32,20 @@ def scale_rows(vectors: Vectors, factors: Ball) -> Vectors:
     return scaled.widened(padded(error + underflow(vectors.lengths, vectors.lengths, 2 * vectors.rows)))
 
 
-class WeightedDesign(Operator):
+class WeightedDesign(Wrapper):
     """P·diag(s)·X, where s holds the roots of the weights. P projects s out if `centred`, and is I if not."""
+
+    inner: Design
 
     def __init__(self, inner: Design, root_weights: Ball, centred: bool) -> None:
         self.inner = inner
         self.root_weights = root_weights
-        self.shape = inner.shape
+        self.shape = (len(root_weights.mid), inner.shape[1])
         self.centred = centred
 
     @property
-    def passes(self) -> int:
-        return self.inner.passes
-
-    @property
     def norms(self) -> Floats:
-        return (Ball.of(self.inner.norms) * self.root_weights.magnitude.max()).upper
+        return (Ball.of(self.inner.norms) * float(self.root_weights.magnitude.max())).upper
 
     @cached_property
     def intercept_columns(self) -> Vectors:
@@ -57,10 +64,14 @@ class WeightedDesign(Operator):
 
     def weigh(self, vectors: Vectors) -> Vectors:
         """P·diag(s)·v. P removes any constant from v, so a large one is taken out before it can cost accuracy."""
+        vectors = Vectors(self._own_rows(vectors.mid), vectors.error)
         if self.centred:
             shifted = Vectors(vectors.mid - self._mean(vectors.mid), vectors.error)
             vectors = shifted.widened(EPS * shifted.lengths)
         return self.centre(scale_rows(vectors, self.root_weights))
+
+    def _own_rows(self, values: Floats) -> Floats:
+        return values
 
     def _mean(self, values: Floats) -> Floats:
         return np.asarray(self._unit.mid[:, 0] ** 2 @ values)
@@ -71,8 +82,8 @@ class WeightedDesign(Operator):
     def intercepts(self, y: Floats, coefficients: Floats) -> Floats:
         if not self.centred:
             return np.empty(0)
-        remainder = self.inner.response(y).mid - self.inner.apply(coefficients).mid
-        return np.atleast_1d(self._mean(remainder) + self.inner.intercepts(y, coefficients).sum())
+        remainder = self._own_rows(self.inner.response(y).mid - self.inner.apply(coefficients).mid)
+        return np.atleast_1d(self._mean(remainder) + (self.inner.centred and self.inner.intercepts(y, coefficients)))
 
     def columns(self, columns: Indices) -> Vectors:
         return self.weigh(self.inner.columns(columns))
@@ -84,9 +95,52 @@ class WeightedDesign(Operator):
         return self.inner.adjoint(self._pulled_back(vectors))
 
     def remember(self, vectors: Sequence[Vectors], basis: Vectors | None = None) -> None:
-        if basis is not None:
-            basis = Vectors.of(np.linalg.qr(self._pulled_back(basis).mid)[0])
+        basis = basis and orthonormalised(self._pulled_back(basis))
         self.inner.remember([self._pulled_back(part) for part in vectors], basis)
 
     def _pulled_back(self, vectors: Vectors) -> Vectors:
         return scale_rows(self.centre(vectors), self.root_weights)
+
+
+class ObservationWeights(WeightedDesign):
+    """With weights that are known exactly. Rows of weight 0 are left out, so that they do not count toward the rank."""
+
+    def __init__(self, inner: Design, weights: Floats, centred: bool) -> None:
+        self._kept = np.flatnonzero(weights)
+        self._weights = weights[self._kept]
+        super().__init__(inner, Ball.of(self._weights).sqrt(), centred)
+
+    def _own_rows(self, values: Floats) -> Floats:
+        return values if self.shape == self.inner.shape else values[self._kept]
+
+    def _pulled_back(self, vectors: Vectors) -> Vectors:
+        own = super()._pulled_back(vectors)
+        spread = np.zeros((self.inner.shape[0], *own.mid.shape[1:]))
+        spread[self._kept] = own.mid
+        return Vectors(spread, own.error)
+
+    def rational_columns(self, columns: Indices, unknowns: int) -> fmpq_mat:
+        if self.inner.shape[0] * len(columns) > _LARGEST_EXACT:
+            raise rational.TooLargeError
+        return self._exactly(self.inner.rational_columns(columns, 16 * unknowns))
+
+    def rational_response(self, y: Floats | None) -> fmpq_mat:
+        return self._exactly(self.inner.rational_response(y))
+
+    def _exactly(self, matrix: fmpq_mat) -> fmpq_mat:
+        """√w is seldom rational. But w is a sum of a few rational squares, and a row for each keeps inner products."""
+        values = rational.fractions_of(matrix)[self._kept]
+        weights = np.array([Fraction(weight) for weight in self._weights.tolist()], dtype=object)
+        if self.centred:
+            values = values - weights @ values / weights.sum()
+        rows = [row * root for row, weight in zip(values, weights, strict=True) for root in _roots_of_parts(weight)]
+        return rational.from_fractions(np.array(rows, dtype=object))
+
+
+def _roots_of_parts(value: Fraction) -> list[Fraction]:
+    """Rationals whose squares add up to `value`. Each takes half of the digits that are left."""
+    rest, roots = value.numerator * value.denominator, []
+    while rest:
+        roots.append(isqrt(rest))
+        rest -= roots[-1] ** 2
+    return [Fraction(root, value.denominator) for root in roots]
