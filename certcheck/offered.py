@@ -27,10 +27,12 @@ OFFERED: dict[Regularizer, Offer] = {
     "mixed": Offer(
         "mixed-norm estimator", "min λ‖a‖₁ + λ_Γ Σ ‖b_g‖ over a + b = β", "feature", "features", "mixed.Mixed"
     ),
-    "tv": Offer("total-variation estimator", "λ Σ |βᵢ − βⱼ|", "edge", "jumps", "analysis.Analysis"),
+    "tv": Offer(
+        "total-variation estimator", "λ Σ |βᵢ − βⱼ|", "edge", "jumps and their directions", "analysis.Analysis"
+    ),
     "analysis": Offer("analysis Lasso", "λ Σ ‖(Dβ)_g‖", "block", "nonzero blocks of Dβ", "analysis.Analysis"),
     "sparse_group": Offer(
-        "sparse group Lasso", "λ Σ |βⱼ| + λ_Γ Σ ‖β_g‖", "feature", "features and signs", "analysis.Analysis"
+        "sparse group Lasso", "λ Σ |βⱼ| + λ_Γ Σ ‖β_g‖", "feature", "features and signs", "mixed.SparseGroup"
     ),
 }
 

@@ -93,7 +93,7 @@ class Restriction:
 
     @cached_property
     def reach(self) -> float:
-        """An upper bound on the gauge of Xᵀv for ‖v‖₂ ≤ 1."""
+        """An upper bound on the gauge of Xᵀv for v in the range of XU with ‖v‖₂ ≤ 1. This one holds for any v."""
         norms = self.problem.design.norms
         return float(self.face.gauge(Ball(np.zeros_like(norms), norms)).upper.max(initial=0.0))
 

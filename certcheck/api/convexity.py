@@ -20,7 +20,7 @@ class Convexity:
 
 def quick_convexity(study: Study) -> Convexity:
     """From the shortest witness. No further pass over X."""
-    cone = Cone.of(study.restriction, study.target, study.lam, study.eta)
+    cone = study.cone
     rate = off_support_rate(study.restriction, study.tangent.factor, cone) if study.tangent else np.inf
     tangent, support = _quick_constants(study, rate)
     return Convexity(cone, rate, _constants(cone, tangent, support))

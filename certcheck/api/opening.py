@@ -46,7 +46,7 @@ class Opening:
         restriction, threshold = structure.candidate(setting.problem, setting.inputs, setting.options)
         target, target_name = _target(setting, restriction)
         factor = restriction.factor
-        crossed = may_cross and _can_cross(restriction, needed=thorough or not (stated or restriction.face.flat))
+        crossed = may_cross and can_cross(restriction, needed=thorough or not (stated or restriction.face.flat))
         own = tangent = TangentCertificate(restriction, factor, target, crossed) if factor else None
         if factor and target.origin is not None:
             own = TangentCertificate(restriction, factor, Target.candidate(restriction))
@@ -71,11 +71,16 @@ class Opening:
         return tangent.factor.basis if tangent and tangent.crossed and isinstance(tangent.factor, Factor) else None
 
 
-def _target(setting: Setting, restriction: Restriction) -> tuple[Target, TargetName]:
+def name_target(setting: Setting) -> TargetName:
     stored = setting.inputs.beta_star
     name: TargetName = setting.options.target or ("beta_bar" if stored is None else "beta_star")
     if name == "beta_star" and stored is None:
         raise InputError("--target beta_star needs a target. Store it as beta_star, or point to it with --beta-star.")
+    return name
+
+
+def _target(setting: Setting, restriction: Restriction) -> tuple[Target, TargetName]:
+    stored, name = setting.inputs.beta_star, name_target(setting)
     plain = stored is None or name == "beta_bar"
     target = Target.candidate(restriction) if stored is None or plain else Target.stored(restriction, stored.ravel())
     if name == "refit" and restriction.factor:
@@ -90,7 +95,7 @@ def anchor_at(
     return anchor, structure.locate(anchor, lam)
 
 
-def _can_cross(restriction: Restriction, *, needed: bool) -> bool:
+def can_cross(restriction: Restriction, *, needed: bool) -> bool:
     """Up to about 32 vectors, a pass is bound by reading X. Past that it is worth it only if X is small."""
     (n, p), dimension = restriction.problem.design.shape, restriction.face.tangent.dim
     if not restriction.dense:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from certcheck.api.fit import Gradient
 from certcheck.api.setting import Setting
 from certcheck.api.solution import solve_and_prove, uniqueness
 from certcheck.errors import InputError
@@ -22,9 +21,12 @@ def solve(inputs: Inputs, options: Options) -> SolveResult:
         from certcheck.api import glm
 
         return glm.solve(inputs, options)
-    setting = Setting.of(replace(inputs, beta_bar=None, factors=None), options)
+    return solve_setting(Setting.of(replace(inputs, beta_bar=None, factors=None), options))
+
+
+def solve_setting(setting: Setting) -> SolveResult:
     lam = setting.convention.lam
-    if lam is None and not options.noise_free:
+    if lam is None and not setting.options.noise_free:
         raise InputError("There is no lambda to solve at. Pass --lambda, or --noise-free for basis pursuit.")
     restriction, claims, solution = _basis_pursuit(setting) if lam is None else _estimator(setting, lam)
     proven = solution.distance is not None and (lam is None or claims.support.status == "holds")
@@ -50,7 +52,7 @@ def _estimator(setting: Setting, lam: float) -> tuple[Restriction, SolveClaims, 
     if solved.optimum and (exact := solved.optimum.solution):
         support = Claim("holds", solved.optimum.evidence, "An exact solution has exactly this support.")
         distance = float(Ball.of(exact.rad).norm().upper)
-    gradient = Gradient(restriction, setting.structure.stationarity(restriction))
+    gradient = setting.structure.gradient(restriction)
     solution = _solution(setting, solved.point, gradient.objective(lam), gradient.duality_gap(lam), distance)
     return restriction, SolveClaims(support, uniqueness(setting, solved)), solution
 
@@ -75,7 +77,7 @@ def _basis_pursuit(setting: Setting) -> tuple[Restriction, SolveClaims, Solution
 
 
 def _solution(setting: Setting, point: Floats, objective: float, gap: float, distance: float) -> Solution:
-    used, intercepts = np.flatnonzero(point), setting.problem.design.intercepts(setting.problem.y, point).tolist()
+    used, intercepts = np.flatnonzero(point), setting.structure.intercepts(setting.problem, point).tolist()
     return Solution(
         coefficients=SparseVector(tuple(used.tolist()), tuple(point[used].tolist())),
         names=setting.column_names(used),

@@ -14,6 +14,7 @@ from certcheck.api.structures.base import Structure
 from certcheck.problem import Problem, Restriction
 from certcheck.results import Target as TargetName
 from certcheck.results import Verdict, Windows
+from certcheck.theorems.convexity import Cone
 from certcheck.theorems.gauge import Gauge
 from certcheck.theorems.optimum import Optimum
 from certcheck.theorems.tangent import TangentCertificate
@@ -84,6 +85,10 @@ class Study:
     def dependence(self) -> str:
         """Why it is not."""
         return self._injectivity[1]
+
+    @cached_property
+    def cone(self) -> Cone:
+        return Cone.of(self.restriction, self.target, self.lam, self.eta)
 
     @cached_property
     def gauge(self) -> Gauge:

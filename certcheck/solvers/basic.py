@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from certcheck.numerics.arrays import Floats
+from certcheck.numerics.arrays import Floats, Mask
 from certcheck.solvers.budget import Budget
-from certcheck.solvers.linear import DEPENDENT, column_lengths, length, nonzero, row_and_null_space
+from certcheck.solvers.linear import DEPENDENT, NormalEquations, column_lengths, length, nonzero, row_and_null_space
 
 
 def basic_weights(vectors: Floats, costs: Floats, budget: Budget) -> Floats:
@@ -27,7 +27,18 @@ def basic_weights(vectors: Floats, costs: Floats, budget: Budget) -> Floats:
         masses = np.maximum(masses - move * (masses[leaving] / move[leaving]), 0)
         masses[leaving] = 0
         null = _vanishing_at(null, int(leaving))
-    return masses / lengths
+    return np.asarray(masses / lengths)
+
+
+def spanning_columns(vectors: Floats, budget: Budget) -> Mask:
+    """Independent columns with the same range as all of them."""
+    kept = np.ones(vectors.shape[1], dtype=bool)
+    if NormalEquations.of_matrix(vectors, budget).singular:
+        null = row_and_null_space(vectors / nonzero(column_lengths(vectors)), budget)[1]
+        while null.shape[1]:
+            leaving = int(np.argmax(column_lengths(null.T)))
+            kept[leaving], null = False, _vanishing_at(null, leaving)
+    return kept
 
 
 def _vanishing_at(basis: Floats, row: int) -> Floats:
@@ -36,4 +47,4 @@ def _vanishing_at(basis: Floats, row: int) -> Floats:
     mirror[0] += np.copysign(1.0, mirror[0])
     rest = basis[:, 1:] - np.outer(basis @ mirror, mirror[1:] / abs(mirror[0]))
     rest[row] = 0
-    return rest
+    return np.asarray(rest)

@@ -11,11 +11,12 @@ from certcheck.designs.design import Design
 from certcheck.designs.storage import ArrayStorage
 from certcheck.numerics.arrays import Floats, Indices
 from certcheck.problem import GroupProblem, GroupRestriction
-from certcheck.solvers.basic import basic_weights
+from certcheck.solvers.basic import spanning_columns
 from certcheck.solvers.budget import Budget
-from certcheck.solvers.linear import NormalEquations
+from certcheck.solvers.gauge import minimise_gauge
+from certcheck.solvers.linear import length
 from certcheck.solvers.nearest import approach
-from certcheck.solvers.witnesses import Witnesses
+from certcheck.solvers.witnesses import ROUNDING, Witnesses
 
 
 def minimise(problem: GroupProblem, lam: float, start: Floats | None = None, budget: float = inf) -> Floats:
@@ -26,10 +27,7 @@ def minimise(problem: GroupProblem, lam: float, start: Floats | None = None, bud
     start = np.zeros(problem.design.shape[1]) if start is None else np.where(np.isfinite(start), start, 0.0)
     # The residual is the point nearest to y among those of gauge ≤ λ/2, and β holds the multipliers.
     last = deque(approach(witnesses, problem.response.mid, lam / 2, start, "Solving", effort), maxlen=1)
-    beta = last[0].proposal.coefficients if last else np.zeros_like(start)
-    for _ in range(2 if len(free) else 0):  # the second fit refines the first
-        beta[free] += witnesses.fit(problem.response.mid - _predict(problem, beta))
-    return beta
+    return _with_free_part(witnesses, free, last[0].proposal.coefficients if last else np.zeros_like(start))
 
 
 def minimise_on_tangent(restriction: GroupRestriction, lam: float) -> Floats:
@@ -42,16 +40,34 @@ def minimise_on_tangent(restriction: GroupRestriction, lam: float) -> Floats:
     return tangent.lift(minimise(local, lam, restriction.coordinates))
 
 
+def basis_pursuit(problem: GroupProblem, budget: float = inf) -> tuple[Floats, Floats] | None:
+    """A basic β of least R(β) with Xβ = y, and a θ of dual norm ≤ 1 with ⟨θ, y⟩ = R(β). None if no β fits."""
+    effort, y = Budget(budget), problem.response.mid
+    free, free_columns = _independent_free_columns(problem, effort)
+    unpenalised = Witnesses(problem, free_columns, np.zeros(len(free)), ~problem.penalty.free)
+    beta, theta = np.zeros(problem.design.shape[1]), np.zeros_like(y)
+    if length(unpenalised.parallel(y)) > ROUNDING * length(y):
+        # Up to scale, θ is the witness of least gauge with ⟨θ, y⟩ = 1, and its multipliers combine to a multiple of y.
+        values = np.append(np.zeros(len(free)), 1.0)
+        witnesses = Witnesses(problem, np.column_stack([free_columns, y]), values, unpenalised.constrained)
+        least = minimise_gauge(witnesses, "Solving", effort)
+        if least.multipliers is None:
+            return None
+        beta = least.multipliers / witnesses.fit(witnesses.predict(least.multipliers))[-1]
+        theta = least.theta / least.gauge
+    return _with_free_part(unpenalised, free, beta), theta
+
+
+def _with_free_part(witnesses: Witnesses, free: Indices, beta: Floats) -> Floats:
+    """Fill in the unpenalised coefficients, by least squares and one step of refinement."""
+    for _ in range(2 if len(free) else 0):
+        beta[free] += witnesses.fit(witnesses.problem.response.mid - witnesses.predict(beta))
+    return beta
+
+
 def _independent_free_columns(problem: GroupProblem, budget: Budget) -> tuple[Indices, Floats]:
     """Unpenalised columns that are a basis for all of them: their positions, and their values."""
     free = problem.penalty.blocks.coordinates(problem.penalty.free)
     columns = problem.design.columns(free).mid
-    if NormalEquations.of_matrix(columns, budget).singular:
-        kept = basic_weights(columns, np.zeros(len(free)), budget) > 0
-        return free[kept], columns[:, kept]
-    return free, columns
-
-
-def _predict(problem: GroupProblem, beta: Floats) -> Floats:
-    support = np.flatnonzero(beta)
-    return problem.design.columns(support).mid @ beta[support]
+    kept = spanning_columns(columns, budget)
+    return free[kept], columns[:, kept]

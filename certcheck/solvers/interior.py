@@ -48,7 +48,7 @@ class ConeProgram:
         heads, tails = self.cones.split(multiplier)
         result = tails @ self.rows
         result[0] += self.slope * heads.sum()
-        return result
+        return np.asarray(result)
 
     def slack(self, x: Floats) -> Floats:
         return self.apply(x) + np.concatenate([np.full(self.blocks.count, self.radius), self.offset])
@@ -71,14 +71,14 @@ class _Iterate(NamedTuple):
 
 
 def solve_cone_program(program: ConeProgram, start: Floats, gap: float, budget: Budget) -> Solution:
-    """`start` need not be feasible. `gap` is a guess at how far its objective lies from the least, and sets the scale."""
+    """`start` need not be feasible. `gap` guesses how far its objective is from the least: it sets the scale."""
     cones, blocks = program.cones, program.blocks
     heads, tails = cones.split(program.slack(start))
     heads = np.maximum(heads, 2 * blocks.lengths(tails))
     point = _Iterate(start, np.concatenate([heads, tails]), cones.on_axis(gap / blocks.count / heads))
     unmet = 1.0  # the residuals are linear, so a step of size α multiplies them by 1 − α
     for _ in range(_MOST_ITERATIONS):
-        converged = max(unmet, point.slack @ point.multiplier / abs(program.objective(point.x))) <= _TOLERANCE
+        converged = unmet <= _TOLERANCE and point.slack @ point.multiplier <= _TOLERANCE * program.objective(point.x)
         if converged or budget.exhausted:
             break
         step, size = _Linearisation(program, point, budget).mehrotra_step()

@@ -31,7 +31,7 @@ class NormalEquations:
         lengths = nonzero(np.sqrt(gram.diagonal()))
         budget.spend(order**3)
         with suppress(np.linalg.LinAlgError):
-            inverse = _invert_triangle(np.linalg.cholesky(gram / lengths / lengths[:, None]).T)
+            inverse = _invert_triangle(np.asarray(np.linalg.cholesky(gram / lengths / lengths[:, None]).T, dtype=float))
             if (condition := length(inverse)) <= _CHOLESKY_LIMIT:
                 return NormalEquations(inverse / lengths[:, None], condition)
         rows = matrix()
@@ -83,7 +83,7 @@ def row_and_null_space(matrix: Floats, budget: Budget) -> tuple[Floats, Floats]:
 def _invert_triangle(upper: Floats) -> Floats:
     """By halves, so that matrix products do the work. NumPy has no triangular solve, and SciPy is slow to import."""
     if len(upper) <= _SMALLEST_SPLIT:
-        return np.linalg.inv(upper) if np.isfinite(upper).all() else np.full_like(upper, np.nan)
+        return np.asarray(np.linalg.inv(upper)) if np.isfinite(upper).all() else np.full_like(upper, np.nan)
     half = len(upper) // 2
     inverse = np.zeros(upper.shape)
     inverse[:half, :half] = first = _invert_triangle(upper[:half, :half])

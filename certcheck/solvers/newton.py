@@ -18,7 +18,7 @@ _CLEAR_OF_NOISE = 4  # keeps out the twin of an active block, whose excess is th
 
 def polish(lasso: Lasso, point: Floats, steps: int, budget: Budget) -> tuple[Floats, bool]:
     """Descend from `point`. Return where that ends, and whether it is the minimiser."""
-    last_face = None
+    last_face = np.full_like(point, np.nan)
     for _ in range(steps):
         if budget.exhausted:
             break

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from certcheck.numerics.partition import Partition
 from certcheck.problem import GroupProblem
 from certcheck.regularizers.group import GroupNorm
 from certcheck.solvers.budget import Budget
-from certcheck.solvers.linear import NormalEquations, column_lengths, length, nonzero, row_and_null_space
+from certcheck.solvers.linear import DEPENDENT, NormalEquations, column_lengths, length, nonzero, row_and_null_space
 
 ROUNDING = 8 * EPS  # the usual error of an inner product, relative to the lengths of its vectors
 
@@ -42,7 +43,12 @@ class Witnesses:
 
     def fit(self, vector: Floats) -> Floats:
         """The c that minimises ‖Ac − vector‖."""
-        return self._inverse @ (vector @ self.basis)
+        return np.asarray(self._inverse @ (vector @ self.basis))
+
+    def predict(self, coefficients: Floats) -> Floats:
+        """Xβ, from the columns of its support."""
+        support = np.flatnonzero(coefficients)
+        return self.problem.design.columns(support).mid @ coefficients[support]
 
     def correlations(self, theta: Floats, budget: Budget) -> Floats:
         """Zᵀθ, and zero on the blocks outside the gauge. One pass."""
@@ -64,6 +70,21 @@ class Witnesses:
         lengths, matrix = column_lengths(units), self.parallel(units)
         matrix[:, column_lengths(matrix) <= ROUNDING * lengths] = 0  # in the range of A, but for rounding
         return Section(self, columns, penalty, matrix, self.anchor @ units, lengths)
+
+
+class Chart(NamedTuple):
+    """Coordinates x for the only φ that a section can tell apart: φ = frame @ x, and Zᵀφ = rows @ x."""
+
+    frame: Floats  # an orthonormal basis of the range of PZ
+    rows: Floats
+    equations: NormalEquations  # of `rows`
+
+    def cancel(self, correlations: Floats) -> Floats:
+        """The x that minimises ‖correlations + rows @ x‖. It is a start that suits columns of any length."""
+        x = np.zeros(self.frame.shape[1])
+        for _ in range(3):  # the later solves refine the first
+            x -= self.equations.solve((correlations + self.rows @ x) @ self.rows)
+        return x
 
 
 @dataclass(frozen=True)
@@ -91,11 +112,16 @@ class Section:
         full[self.columns] = self.penalty.unscale.times(coefficients)
         return full
 
-    def frame(self, budget: Budget) -> Floats:
-        """An orthonormal basis of the range of `matrix`: the only φ that these blocks can tell apart."""
+    def chart(self, budget: Budget) -> Chart:
+        frame = self._frame(budget)
+        rows = self.matrix.T @ frame
+        return Chart(frame, rows, NormalEquations.of_matrix(rows, budget))
+
+    def _frame(self, budget: Budget) -> Floats:
         witnesses, (n, count) = self.witnesses, self.matrix.shape
         unit = self.matrix / nonzero(self.lengths)
         budget.spend(4 * unit.size * min(n, count))
+        frame: Floats
         if count < witnesses.dimension:
             frame, triangle = np.linalg.qr(unit)
             rows = triangle.T
@@ -103,11 +129,13 @@ class Section:
             excluded = np.hstack([witnesses.basis, np.ones((n, int(witnesses.problem.design.centred)))])
             frame = np.linalg.qr(excluded, mode="complete").Q[:, excluded.shape[1] :]
             rows = unit.T @ frame
-        if rows.size and (NormalEquations.of_matrix(rows, budget).singular or not column_lengths(rows).min() > 1e-11):
+        if rows.size and (
+            NormalEquations.of_matrix(rows, budget).singular or not column_lengths(rows).min() > DEPENDENT
+        ):
             return frame @ row_and_null_space(rows, budget)[0]
         return frame
 
     def evidence(self, coefficients: Floats, margins: Floats, theta: Floats) -> Floats:
         """Each block's multiplier over its margin, free of units. Near a solution it exceeds 1 just on the support."""
         masses = self.blocks.lengths(coefficients) * self.block_lengths
-        return masses / masses.max() * (self.block_lengths * length(theta) / margins)
+        return np.asarray(masses / masses.max() * (self.block_lengths * length(theta) / margins))

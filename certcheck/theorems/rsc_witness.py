@@ -14,7 +14,6 @@ import numpy as np
 
 from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
-from certcheck.numerics.factor import Factor
 from certcheck.numerics.spectrum import spectral_norm
 from certcheck.numerics.vectors import Vectors
 from certcheck.problem import GroupRestriction
@@ -36,11 +35,11 @@ class Witness(Protocol):
 
     @property
     def shares(self) -> Floats:
-        """π, for the l1 norm: positive, for each block of T, for w as a whole and, with Ψ, for each inactive block."""
+        """π: a positive number for each block of T, and a last one for w. Only the l1 norm reads them."""
 
     @property
     def psi(self) -> Floats | None:
-        """Ψ, of the shape of X. None stands for 0. Only its columns off T count."""
+        """Ψ, of the shape of X. None stands for 0. Only the l2 norm reads it, and only its columns off T."""
 
 
 def witnessed(restriction: GroupRestriction, sign: Ball, width: Ball, norm: Norm, witness: Witness) -> float:
@@ -49,49 +48,28 @@ def witnessed(restriction: GroupRestriction, sign: Ball, width: Ball, norm: Norm
     if factor is None or not (0 < witness.level < np.inf and width.lower > 0 and (witness.shares > 0).all()):
         return 0.0
     whitener, theta = Ball.of(factor.whitener), Vectors.of(witness.theta)
-    on, pooled, each = _majorant(face, norm, witness.shares, coupled=witness.psi is not None)
+    on, off = _majorant(face, norm, witness.shares)
     form, metric = _minorant(factor.whitened, theta), whitener.T @ (on[:, None] * whitener)
     normal, cross, pairs = whitener.T @ sign / width, design.adjoint(theta), None
-    if witness.psi is not None:
+    if norm == "l2" and witness.psi is not None:
         psi = Vectors.of(witness.psi)
         cross += psi.inner(factor.whitened - theta)
         pairs = _minorant(design.columns(np.arange(design.shape[1])), psi)
     stretch = Ball.of(face.penalty.unscale.block_norms(face.penalty.blocks))  # ‖wⱼ‖ ≤ stretchⱼ·‖(Dw)ⱼ‖
     for retreat in _RETREATS:
         level = witness.level * retreat
-        costs = level * pooled * stretch.square()
-        if pairs is not None:
-            costs += _pair_costs(face, pairs - (level * each).rearranged(np.diag))
+        costs = level * off * stretch.square() if pairs is None else _pair_costs(face, pairs, level)
         if _dominates(face, form - level * metric, cross, normal, costs):
-            return _constant(face, norm, Ball.of(level))
+            return (Ball.of(level) * (face.local.blocks.count if norm == "l1" else 2)).interval(floor=0).lower
     return 0.0
 
 
-def unrestricted(face: GroupFace, whole: Factor, norm: Norm) -> float:
-    """Bound one constant from below by λ_min(XᵀX), given the factor of all of X."""
-    level = whole.inverse_norm.square().reciprocal()
-    return _constant(face, norm, level / face.penalty.blocks.count if norm == "l1" else level)
-
-
-def _constant(face: GroupFace, norm: Norm, level: Ball) -> float:
-    return (level * (face.local.blocks.count if norm == "l1" else 2)).interval(floor=0).lower
-
-
-def _majorant(face: GroupFace, norm: Norm, shares: Floats, *, coupled: bool) -> tuple[Ball, Ball, Ball]:
-    """Weights with N(b)² ≤ Σᵢ onᵢ·uᵢ² + pooled·(Σⱼ‖wⱼ‖)² + Σᵢ eachᵢ·wᵢ². Without Ψ, `each` is 0."""
-    blocks, count = face.penalty.blocks, face.local.blocks.count
-    each = Ball.of(np.full(len(blocks.labels), norm == "l2" and coupled))
+def _majorant(face: GroupFace, norm: Norm, shares: Floats) -> tuple[Ball, Ball]:
+    """Weights with N(b)² ≤ Σᵢonᵢuᵢ² + off·(Σⱼ‖wⱼ‖)². For the l1 norm this is Cauchy-Schwarz."""
     if norm != "l1":
-        return Ball.of(np.ones(face.tangent.dim)), Ball.of(norm == "l2" and not coupled), each
-    # Cauchy-Schwarz gives Σⱼ‖wⱼ‖ the weight total/off. The part single.sum()/off of that is spread, in the same way.
-    own, whole, single = shares[:count], shares[count], Ball.of(shares[count + 1 :] if coupled else [])
-    off = single.sum() + whole
-    total = off + Ball.of(own).sum()
-    if coupled:
-        outside = blocks.coordinates(face.inactive)
-        spread = (total * (single.sum() / off).square() / single)[blocks.restricted(outside).labels]
-        each.mid[outside], each.rad[outside] = spread.mid, spread.rad
-    return (total / own)[face.local.blocks.labels], total * whole / off.square(), each
+        return Ball.of(np.ones(face.tangent.dim)), Ball.of(norm == "l2")
+    weights = Ball.of(shares).sum() / shares
+    return weights[:-1][face.local.blocks.labels], weights[-1]
 
 
 def _minorant(columns: Vectors, witness: Vectors) -> Ball:
@@ -100,10 +78,12 @@ def _minorant(columns: Vectors, witness: Vectors) -> Ball:
     return mixed + mixed.T - witness.inner(witness)
 
 
-def _pair_costs(face: GroupFace, pairs: Ball) -> Ball:
-    """Costs with wᵀ·pairs·w ≥ −‖w‖_B·Σⱼμⱼ‖(Dw)ⱼ‖: the largest norm in each row of inactive blocks."""
+def _pair_costs(face: GroupFace, pairs: Ball, level: float) -> Ball:
+    """Costs with wᵀ·pairs·w − level·‖w‖² ≥ −‖w‖_B·Σⱼμⱼ‖(Dw)ⱼ‖: the largest norm in each row of inactive blocks."""
     blocks, unscale = face.penalty.blocks, face.penalty.unscale
-    scaled = unscale.T @ (unscale.T @ pairs).T
+    scaled = unscale.T @ (unscale.T @ (pairs - level * np.eye(len(blocks.labels)))).T
+    unit = float(np.abs(scaled.mid).max())  # keeps the squares in range
+    scaled /= unit
     # Only the negative part of a diagonal block A costs anything, and −A ⪯ (‖A − shift·I‖ − shift)·I for any shift.
     shifts = blocks.total(np.abs(np.diag(scaled.mid)))
     scaled -= np.diag(shifts[blocks.labels])
@@ -111,7 +91,7 @@ def _pair_costs(face: GroupFace, pairs: Ball) -> Ball:
     for left, rows in blocks.by_size():
         for right, columns in blocks.by_size():
             norms[np.ix_(left, right)] = spectral_norm(scaled[rows[:, None, :, None], columns[:, None]]).upper
-    return Ball.of((Ball.of(norms) - np.diag(shifts)).upper[:, face.inactive].max(axis=1, initial=0.0))
+    return Ball.of((Ball.of(norms) - np.diag(shifts)).upper[:, face.inactive].max(axis=1, initial=0.0)) * unit
 
 
 def _dominates(face: GroupFace, form: Ball, cross: Ball, normal: Ball, costs: Ball) -> bool:

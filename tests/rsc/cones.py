@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
+from certcheck.solvers.certificates import best_along
 
 from certcheck.api.brackets import rsc_brackets
 from certcheck.numerics.ball import Ball
 from certcheck.problem import Restriction
 from certcheck.regularizers.group import GroupNorm
 from certcheck.regularizers.scaling import BlockDiagonal
-from certcheck.solvers.certificates import best_along
 from certcheck.solvers.rsc.cone import Cone
 from certcheck.solvers.rsc.effort import Effort
 from certcheck.solvers.rsc.search import WitnessSearch
@@ -40,7 +40,7 @@ class Instance:
     def witness(self, norm, coupled=False):
         cone = Cone(self.restriction, self.restriction.factor, self.sign.mid, float(self.width.mid))
         effort = replace(Effort.of(cone, tight=False), coupled_evaluations=25 * coupled)
-        return WitnessSearch(cone, (self.along or [None])[0], effort).find(norm, np.inf)
+        return list(WitnessSearch(cone, (self.along or [None])[0], effort).find(norm, np.inf))[-1]
 
 
 def instance(X, support, width=1.0, *, sign=None, mix=None, **options):
@@ -105,5 +105,9 @@ def enumerated(case):
     b = np.hstack(found)
     b = b[:, prices @ np.abs(b[off]) <= np.abs(case.sign.mid @ b[on]) * (1 + 1e-10)]
     fit = ((X @ b) ** 2).sum(axis=0)
-    ratios = 2 * fit / (b[on] ** 2).sum(axis=0), 2 * fit / (b**2).sum(axis=0), len(on) * fit / np.abs(b).sum(axis=0) ** 2
+    ratios = (
+        2 * fit / (b[on] ** 2).sum(axis=0),
+        2 * fit / (b**2).sum(axis=0),
+        len(on) * fit / np.abs(b).sum(axis=0) ** 2,
+    )
     return dict(zip(NORMS, map(np.nanmin, ratios), strict=True))

@@ -5,8 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from certcheck.numerics.factor import Factor
+from certcheck.numerics.vectors import Vectors
 from certcheck.solvers.rsc.witness import Witness
 from certcheck.theorems.rsc_direction import attained
+from certcheck.theorems.rsc_injective import l1_bound
 from certcheck.theorems.rsc_witness import witnessed
 from tests.rsc.cones import NORMS, enumerated, grouped, instance, tiny
 
@@ -60,7 +63,9 @@ def test_no_witness_proves_anything_when_the_constant_is_zero(seed, norm, power)
 
 
 @pytest.mark.parametrize("poison", [np.nan, np.inf, -np.inf, -1e300])
-@pytest.mark.parametrize(("norm", "field"), [("support", "level"), ("support", "theta"), ("l1", "shares"), ("l2", "psi")])
+@pytest.mark.parametrize(
+    ("norm", "field"), [("support", "level"), ("support", "theta"), ("l1", "shares"), ("l2", "psi")]
+)
 def test_a_poisoned_witness_proves_nothing(norm, field, poison):
     case = instance(np.random.default_rng(0).standard_normal((8, 6)), [0], groups=[0, 1, 1, 2, 3, 3])
     good = case.witness(norm, coupled=True)
@@ -68,6 +73,18 @@ def test_a_poisoned_witness_proves_nothing(norm, field, poison):
     values = np.array(getattr(good, field))
     values.flat[-1] = poison
     assert witnessed(*case.cone, norm, good._replace(**{field: values})) == 0
+
+
+@settings(max_examples=30)
+@given(seeds)
+def test_any_price_and_shares_give_a_lower_bound(seed):
+    rng = np.random.default_rng(seed)
+    case = instance(rng.standard_normal((12, 3)), [0], rng.lognormal(), weights=rng.lognormal(size=3))
+    known = case.restriction.face, Factor.of(Vectors.of(case.X)), case.sign, case.width
+    best = max(l1_bound(*known, rng.lognormal(-1), rng.lognormal(0, 0.5, 4)) for _ in range(10))
+    assert 0 < best <= enumerated(case)["l1"]
+    for price, share in [(-0.1, 1), (np.nan, 1), (np.inf, 1), (1, 0), (1, -1), (1, np.nan), (1, np.inf)]:
+        assert l1_bound(*known, price, np.array([1, 1, 1, share])) == 0
 
 
 @given(seeds)

@@ -72,7 +72,7 @@ def _design(rng, kind, n, p):
             X[:, p // 2 :] = X[:, rng.integers(0, p // 2, p - p // 2)] * rng.choice([-1, 1], p - p // 2)
             X[:, -2:] = 0, 3
         case "units":
-            X[:, rng.choice(p, 3, replace=False)] *= 1e9, 1e9, 1e-9
+            X[:, rng.choice(p, 3, replace=False)] *= rng.choice([1e9, 1e-9])
         case "integer":
             X = rng.integers(0, 2, (n, p)).astype(float)
         case "low rank":

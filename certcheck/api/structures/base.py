@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
 
+from certcheck.api.fit import Gradient
 from certcheck.conventions.stationarity import Stationarity
 from certcheck.conventions.tools import Convention
 from certcheck.errors import InputError
@@ -133,6 +134,12 @@ class Structure(ABC, Generic[P, R]):
 
     def stationarity(self, restriction: R) -> Stationarity:
         return Stationarity.of(restriction)
+
+    def gradient(self, restriction: R) -> Gradient:
+        return Gradient(restriction, self.stationarity(restriction))
+
+    def intercepts(self, problem: P, point: Floats) -> Floats:
+        return problem.design.intercepts(problem.y, point)
 
     def diagnose(self, study: Study, fit: Fit) -> Fit:
         """Say more about a candidate that does not solve the stated objective."""

@@ -6,7 +6,6 @@ import numpy as np
 
 from certcheck.numerics.arrays import Floats
 from certcheck.solvers.rsc.cone import WorkingSet
-from certcheck.solvers.rsc.coupling import Coupling
 from certcheck.solvers.rsc.level import Loads
 from certcheck.solvers.rsc.ridge import Ridge
 from certcheck.solvers.rsc.witness import Witness
@@ -16,9 +15,7 @@ _PSI_STIFFNESS = 100  # found by trial; a factor of 3 either way matters little
 
 
 class Chart:
-    def __init__(
-        self, work: WorkingSet, origin: Witness, loads: Loads, coupling: Coupling | None, sharpness: float
-    ) -> None:
+    def __init__(self, work: WorkingSet, origin: Witness, loads: Loads, sharpness: float) -> None:
         self._origin = origin
         blocks, f_squared = work.blocks, loads.f @ loads.f
         # The Hessian in Θ is about (I + sharpness·‖f‖²·Σⱼωⱼaⱼaⱼᵀ) ⊗ pressure, where ω weighs the soft maximum.
@@ -30,11 +27,11 @@ class Chart:
         self._right = np.linalg.inv(loads.root @ vectors * np.sqrt(curvatures))
         self._share_steps = 0.5 / np.sqrt(origin.shares / origin.shares.sum() + 0.1 / len(origin.shares))
         self.size = origin.theta.size + len(origin.shares)
-        if coupling is not None and origin.psi is not None:
+        if origin.psi is not None:
             # A column of Ψ meets every atom in the costs, and the residual of Θ in the cross term.
             columns = np.hstack([work.atoms - origin.psi, (work.basis - origin.theta) @ loads.root])
             weights = np.ones(columns.shape[1])
-            weights[: len(work.columns)] = _PSI_STIFFNESS / (np.median(coupling.costs(origin.level)[0]) * blocks.count)
+            weights[: len(work.columns)] = _PSI_STIFFNESS / (np.median(loads.costs) * blocks.count)
             self._psi_left = Ridge(columns, sharpness * weights, rank=len(columns))
             self._psi_step = np.sqrt(20 * loads.slope * blocks.count / f_squared)
             self.size += origin.psi.size

@@ -1,7 +1,7 @@
 """The costs that the second witness Ψ puts on the blocks, smoothed, and their derivatives.
 
-With G = ΨᵀA + AᵀΨ − ΨᵀΨ for the atoms A, and Σⱼ eachⱼ·‖wⱼ‖² = zᵀEz, block j costs the largest of ‖Gᵢⱼ‖ for i ≠ j
-and the eigenvalues of level·Eⱼⱼ − Gⱼⱼ.
+With G = ΨᵀA + AᵀΨ − ΨᵀΨ for the atoms A, and ‖w‖² = zᵀEz, block j costs the largest of ‖Gᵢⱼ‖ for i ≠ j and the
+eigenvalues of level·Eⱼⱼ − Gⱼⱼ.
 """
 
 import numpy as np
@@ -15,10 +15,9 @@ _FLOOR = np.finfo(np.float64).tiny
 
 
 class Coupling:
-    def __init__(self, work: WorkingSet, psi: Floats, each: Floats, sharpness: float) -> None:
+    def __init__(self, work: WorkingSet, psi: Floats, sharpness: float) -> None:
         self._work, self._sharpness = work, sharpness
         self._stacks = list(work.blocks.by_size())
-        self._metric = work.metric * each[work.blocks.labels]
         self._pairs = minorant(work.atoms, psi)
         if work.blocks.trivial:
             norms, self._by_pairs = np.abs(self._pairs), np.sign(self._pairs)
@@ -41,7 +40,7 @@ class Coupling:
     def _stack(self, level: float, members: Indices, rows: Indices) -> tuple[Floats, Floats, Floats]:
         """The costs of the blocks of one size, and their derivatives by `_apart` and by level·Eⱼⱼ − Gⱼⱼ."""
         entries = rows[:, :, None], rows[:, None]
-        values, vectors = np.linalg.eigh(level * self._metric[entries] - self._pairs[entries])
+        values, vectors = np.linalg.eigh(level * self._work.metric[entries] - self._pairs[entries])
         costs, weights = soft_max(np.vstack([self._apart[members], np.maximum(values.T, 0)]), self._sharpness)
         return costs, weights[0], (vectors * weights[1:].T[:, None]) @ vectors.mT
 
@@ -49,7 +48,7 @@ class Coupling:
         costs, slopes = np.empty((2, self._work.blocks.count))
         for members, rows in self._stacks:
             costs[members], _, by_deficit = self._stack(level, members, rows)
-            slopes[members] = (by_deficit * self._metric[rows[:, :, None], rows[:, None]]).sum((1, 2))
+            slopes[members] = (by_deficit * self._work.metric[rows[:, :, None], rows[:, None]]).sum((1, 2))
         return costs, slopes
 
     def by_pairs(self, level: float, by_costs: Floats) -> Floats:

@@ -12,6 +12,7 @@ Size = Norm | Literal["along"]  # N(b) = −⟨normal, v⟩ makes the problem co
 _FLOOR = np.finfo(np.float64).tiny
 _SHORT_ATOM = 1e-3  # relative to the basis; shorter atoms are not stretched to length 1
 _STILL = 1e-6  # a step this short, between unit vectors, ends the descent
+_NUDGE = 1e-12
 _POWER_STEPS = 10
 _NEWTON_STEPS = 50
 
@@ -30,9 +31,12 @@ class Descent:
             probe = self._matrix.T @ (self._matrix @ (probe / np.linalg.norm(probe)))
         self._step = 0.9 / np.linalg.norm(probe)
 
-    def random_tails(self, rng: np.random.Generator, count: int) -> Floats:
-        """Values of z whose fits have about the length 1."""
-        return self._scale * rng.standard_normal((len(self._scale), count)) / np.sqrt(len(self._scale))
+    def random_starts(self, rng: np.random.Generator, count: int) -> tuple[Floats, Floats]:
+        """Values of v on the cone's side of the normal, and of z with fits about as long."""
+        dim, columns = self._cone.dim, len(self._scale)
+        v = rng.standard_normal((dim, count)) / np.sqrt(dim)
+        z = rng.standard_normal((columns, count)) * self._scale / np.sqrt(columns)
+        return v * -np.sign(self._cone.normal @ v), z
 
     def run(self, v: Floats, z: Floats, iterations: int) -> tuple[Floats, Floats, Floats]:
         """Descend from each column of v and z. Returns where they end and their ratios, the least first."""
@@ -40,8 +44,10 @@ class Descent:
         ahead, age = points, np.zeros(v.shape[1])
         for _ in range(iterations):
             fit = self._matrix @ ahead
-            sizes, ascent = self._sizes(ahead)
-            gradient = (fit.T @ self._matrix).T - ascent * (_dots(fit, fit) / sizes)
+            push = (fit.T @ self._matrix).T
+            # Where a block is 0, the nudge picks the subgradient of N that helps it to grow.
+            sizes, ascent = self._sizes(ahead - _NUDGE * (push + _NUDGE))
+            gradient = push - ascent * (_dots(fit, fit) / sizes)
             moved, multipliers = self._project(ahead - self._step * gradient, multipliers)
             change = moved - points
             if (_dots(change, change) < _STILL**2).all():

@@ -57,8 +57,9 @@ def find_direction(cone: Cone, norm: Size, start: Floats | None, effort: Effort)
         if norm == "l2" and capacity:
             new_z = 0.3 * new_z + _spikes(work, done * effort.starts + np.arange(effort.starts), rng)
         descent = Descent(cone, work, norm)
-        if norm == "l1":  # the signs of w matter too
-            new_z[:, 1::2] = descent.random_tails(rng, effort.starts // 2)
+        if norm == "l1":  # the model knows nothing of the signs of w, so leave some starts to chance
+            count = effort.starts // 2
+            new_v[:, -count:], new_z[:, -count:] = descent.random_starts(rng, count)
         starts = np.hstack([v, new_v]), np.hstack([z[work.columns], new_z])
         ends, tails, ratios = descent.run(*starts, effort.iterations)
         v, z = ends[:, :_SURVIVORS], np.zeros((tangent.ambient, _SURVIVORS))

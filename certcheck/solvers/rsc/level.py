@@ -28,6 +28,7 @@ class Loads(NamedTuple):
     """The loads at one level. `excess` is the logarithm of their soft maximum, and `by_x` its derivative by x."""
 
     each: Floats
+    costs: Floats
     excess: float
     slope: float  # by the logarithm of the level
     root: Floats  # L⁻ᵀ
@@ -48,29 +49,21 @@ class Pencil:
     """One witness at every level, in a basis that makes P diagonal. LinAlgError unless `form` is positive definite."""
 
     def __init__(
-        self,
-        form: Floats,
-        metric: Floats,
-        cross: Floats,
-        normal: Floats,
-        blocks: Partition,
-        rates: Floats,
-        more_costs: Costs | None = None,
+        self, form: Floats, metric: Floats, cross: Floats, normal: Floats, blocks: Partition, costs: Costs
     ) -> None:
-        """The blocks cost level·rates, and any more."""
         inverse = np.linalg.inv(np.linalg.cholesky(form))
         values, vectors = np.linalg.eigh(inverse @ metric @ inverse.T)
         self._values = np.maximum(values, 0)
         self._pole = 1 / values[-1]  # the level at which P is singular
         self._root = inverse.T @ vectors
         self._cross, self._normal = cross @ self._root, normal @ self._root
-        self._blocks, self._rates, self._more_costs = blocks, rates, more_costs
+        self._blocks, self._costs = blocks, costs
 
     def highest(self, guess: float, sharpness: float = SHARP, allowance: float = 0.0) -> tuple[float, Loads]:
         """The level at which the excess meets the allowance, or 0, by Newton's method kept within a bracket."""
         low, high = _LOGITS
         logit = np.log(guess / (self._pole - guess)) if 0 < guess < self._pole else 0.0
-        tolerance = 1e-5 if sharpness == SHARP else 1e-3  # one more step then squares it, if the loads are smooth
+        tolerance = max(0.003 / sharpness, 1e-7)  # the weights of the soft maximum must be right at the last level
         passed = 0.0
         for _ in range(_NEWTON_STEPS):
             loads = self.loads(self._level(logit), sharpness)
@@ -98,8 +91,7 @@ class Pencil:
         odds = level * self._values / (1 - level * self._values)
         scale = np.sqrt(1 + odds)
         whitened, f = self._cross * scale, self._normal * scale
-        more, more_rates = self._more_costs(level) if self._more_costs else (0.0, 0.0)
-        costs, rates = level * self._rates + more, self._rates + more_rates
+        costs, cost_slopes = self._costs(level)
         squares, half_gradient = _square_norms(whitened, blocks, sharpness)
         length, products = np.linalg.norm(f), whitened @ f
         across = np.sqrt(squares + costs) + _FLOOR
@@ -117,9 +109,10 @@ class Pencil:
         by_whitened = half_gradient * (2 * by_costs)[blocks.labels, None] + np.outer(by_products, f)
         by_f = by_products @ whitened + (by_term @ across / length) * f
         diagonal = (np.einsum("ij,ij->j", whitened, by_whitened) + f * by_f) / 2 + barrier
-        slope = diagonal @ odds + barrier.sum() + level * (by_costs @ rates)
+        slope = diagonal @ odds + barrier.sum() + level * (by_costs @ cost_slopes)
         return Loads(
             each,
+            costs,
             float(np.log(worst)),
             slope,
             self._root * scale,

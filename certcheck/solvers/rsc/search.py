@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -14,10 +14,9 @@ from certcheck.solvers.rsc.effort import Effort
 from certcheck.solvers.rsc.level import SHARP, Pencil
 from certcheck.solvers.rsc.ridge import Ridge
 from certcheck.solvers.rsc.stage import Stage
-from certcheck.solvers.rsc.witness import Majorant, Witness, minorant
+from certcheck.solvers.rsc.witness import Witness, majorant, minorant
 
 _CLOSE = 0.998  # a level this near an attained one ends the search
-_WORTH_COUPLING = 0.9  # Ψ is dear, so it is sought only below this fraction of an attained level
 _SEED_FRACTIONS = 0.3 ** np.arange(30)
 _STAGE_FRACTIONS = (1, 0.7, 0.4, 0.2, 0.05)
 _SEED_RIDGE = 10
@@ -54,8 +53,8 @@ class WitnessSearch:
         seed = work.lift(ridge @ (ridge @ work.basis))
         self._seed = _Trial(Witness(0.0, seed, shares), cone.correlate(seed), unknown)
 
-    def find(self, norm: Norm, attained: float) -> Witness:
-        """A witness for one norm, given a ratio ‖Xb‖²/N(b)² that is attained. Its level is 0 if none is found."""
+    def find(self, norm: Norm, attained: float) -> Iterator[Witness]:
+        """A witness without Ψ, whose level may be 0, and perhaps one with it. `attained` is a known ‖Xb‖²/N(b)²."""
         cone, effort, goal = self._cone, self._effort, _CLOSE * attained
         best = self._mix(norm, self._along, self._seed, _SEED_FRACTIONS)
         evaluations = effort.evaluations // (3 if norm == "l2" else 1)  # without Ψ, l2 soon has no more to gain
@@ -70,10 +69,9 @@ class WitnessSearch:
                 new = _Trial(found._replace(theta=theta), cone.correlate(theta), best.loads)
                 # Blocks outside the working set may object to the whole step.
                 best = max(best, self._mix(norm, best, new, _STAGE_FRACTIONS), key=lambda trial: trial.witness.level)
-        if norm != "support" and effort.coupled_evaluations and 0 < best.witness.level < _WORTH_COUPLING * attained:
-            with suppress(np.linalg.LinAlgError):
-                return self._couple(norm, best.witness, goal)
-        return best.witness
+        yield best.witness
+        if norm == "l2" and effort.coupled_evaluations and 0 < best.witness.level < goal:
+            yield self._couple(best.witness, goal)
 
     def _stage(self, work: WorkingSet, norm: Norm, sharpness: float) -> Stage:
         """Smoothing must be finer than the slack, which is small where the constant is nearly 0."""
@@ -87,10 +85,9 @@ class WitnessSearch:
             theta = (1 - fraction) * old.witness.theta + fraction * new.witness.theta
             cross = (1 - fraction) * old.cross + fraction * new.cross
             shares = old.witness.shares ** (1 - fraction) * new.witness.shares**fraction
-            majorant = Majorant(cone, norm, shares)
-            form, rates = minorant(cone.basis, theta), majorant.pooled * cone.stretch**2
+            metric, costs = majorant(cone, norm, shares, cone.stretch)
             with suppress(np.linalg.LinAlgError):
-                pencil = Pencil(form, majorant.metric, cross, cone.normal, cone.penalty.blocks, rates)
+                pencil = Pencil(minorant(cone.basis, theta), metric, cross, cone.normal, cone.penalty.blocks, costs)
                 level, loads = pencil.highest(best.witness.level or new.witness.level)
                 if level < best.witness.level:
                     break
@@ -99,26 +96,22 @@ class WitnessSearch:
                 break
         return best
 
-    def _couple(self, norm: Norm, witness: Witness, goal: float) -> Witness:
-        """Add Ψ, on all the blocks at once. It starts at 0, so the blocks' own shares start too small to cost much."""
+    def _couple(self, witness: Witness, goal: float) -> Witness:
+        """Add Ψ, on all the blocks at once."""
         cone = self._cone
         work = cone.working_set(cone.stretch, len(cone.outside))
-        exact, count = Stage(cone, work, norm, SHARP), work.blocks.count
-        shares = np.append(witness.shares, np.full(count, KK[0] * witness.shares[-1] / count ** KK[1]))
-        best, found = witness, Witness(witness.level, work.rotate(witness.theta), shares, np.zeros_like(work.atoms))
-        latest = found._replace(level=exact.pencil(found)[0].highest(found.level)[0])
+        exact = Stage(cone, work, "l2", SHARP)
+        best, latest = witness, witness._replace(theta=work.rotate(witness.theta), psi=np.zeros_like(work.atoms))
         for sharpness in self._effort.sharpnesses:
-            if best.level >= goal or not latest.level > 0:
+            with suppress(np.linalg.LinAlgError):
+                found = self._stage(work, "l2", 2 * sharpness).improve(latest, self._effort.coupled_evaluations)
+                level = exact.pencil(found)[0].highest(found.level)[0]
+                if level > 0:
+                    latest = found._replace(level=level)
+                if level > best.level and found.psi is not None:
+                    psi = np.zeros(cone.design.shape)  # this one acts on w
+                    psi[:, work.columns] = work.penalty.scale.T.times(work.lift(found.psi).T).T / cone.reach
+                    best = Witness(level, work.lift(found.theta), found.shares, psi)
+            if best.level >= goal:
                 break
-            found = self._stage(work, norm, 2 * sharpness).improve(latest, self._effort.coupled_evaluations)
-            level = exact.pencil(found)[0].highest(found.level)[0]
-            if level > 0:
-                latest = found._replace(level=level)
-            if level > best.level and found.psi is not None:
-                psi = np.zeros(cone.design.shape)  # this one acts on w
-                psi[:, work.columns] = work.penalty.scale.T.times(work.lift(found.psi).T).T / cone.reach
-                best = Witness(level, work.lift(found.theta), found.shares, psi)
         return best
-
-
-KK = [1, 2]

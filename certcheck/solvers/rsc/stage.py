@@ -14,7 +14,7 @@ from certcheck.solvers.rsc.cone import Cone, Norm, WorkingSet
 from certcheck.solvers.rsc.coupling import Coupling
 from certcheck.solvers.rsc.lbfgs import minimise
 from certcheck.solvers.rsc.level import Loads, Pencil
-from certcheck.solvers.rsc.witness import Majorant, Witness, minorant
+from certcheck.solvers.rsc.witness import Witness, majorant, minorant
 
 
 @dataclass(frozen=True)
@@ -26,53 +26,50 @@ class Stage:
     norm: Norm
     sharpness: float
 
-    def pencil(self, witness: Witness) -> tuple[Pencil, Majorant, Coupling | None]:
-        cone, work, theta = self.cone, self.work, witness.theta
-        majorant = Majorant(cone, self.norm, witness.shares)
+    def pencil(self, witness: Witness) -> tuple[Pencil, Coupling | None]:
+        work, theta = self.work, witness.theta
+        metric, costs = majorant(self.cone, self.norm, witness.shares, work.stretch)
         cross, coupling = work.atoms.T @ theta, None
         if witness.psi is not None:
-            coupling = Coupling(work, witness.psi, majorant.each, self.sharpness)
-            cross += witness.psi.T @ (work.basis - theta)
-        form, rates = minorant(work.basis, theta), majorant.pooled * work.stretch**2
-        more_costs = coupling.costs if coupling else None
-        return Pencil(form, majorant.metric, cross, cone.normal, work.blocks, rates, more_costs), majorant, coupling
+            coupling = Coupling(work, witness.psi, self.sharpness)
+            cross, costs = cross + witness.psi.T @ (work.basis - theta), coupling.costs
+        return Pencil(minorant(work.basis, theta), metric, cross, self.cone.normal, work.blocks, costs), coupling
 
     def improve(self, start: Witness, evaluations: int) -> Witness:
         """Raise the level of a witness that proves a positive one. The level returned is only an estimate."""
         level = start.level
-        pencil, _, coupling = self.pencil(start)
-        first = pencil.loads(level, self.sharpness)
-        chart = Chart(self.work, start, first, coupling, self.sharpness)
+        first = self.pencil(start)[0].loads(level, self.sharpness)
+        chart = Chart(self.work, start, first, self.sharpness)
 
         def objective(point: Floats) -> tuple[float, Floats]:
             nonlocal level
             progress.advance("Searching for an RSC witness")
             witness = chart.witness(point)
             with suppress(np.linalg.LinAlgError):
-                pencil, majorant, coupling = self.pencil(witness)
+                pencil, coupling = self.pencil(witness)
                 # Smoothing overstates the loads. Allowing the excess at the start keeps a small level from vanishing.
                 found, loads = pencil.highest(level, self.sharpness, first.excess)
                 if found > 0:
                     level = found
-                    derivatives = self._derivatives(witness._replace(level=level), loads, majorant, coupling)
+                    derivatives = self._derivatives(witness._replace(level=level), loads, coupling)
                     return -np.log(level), chart.gradient(*derivatives) / loads.slope  # the excess stays the same
             return np.inf, point
 
         return chart.witness(minimise(objective, chart.size, evaluations))._replace(level=level)
 
     def _derivatives(
-        self, witness: Witness, loads: Loads, majorant: Majorant, coupling: Coupling | None
+        self, witness: Witness, loads: Loads, coupling: Coupling | None
     ) -> tuple[Floats, Floats, Floats | None]:
         """Of the excess, by Θ, by the logarithms of the shares, and by Ψ."""
-        work, (level, theta, shares, psi) = self.work, witness
+        cone, work, (level, theta, shares, psi) = self.cone, self.work, witness
         pressure = loads.root @ loads.pressure() @ loads.root.T
         basis_left, atoms_left = work.basis - theta, work.atoms if psi is None else work.atoms - psi
         by_theta = (atoms_left @ loads.by_whitened) @ loads.root.T - 2 * basis_left @ pressure
         by_shares, by_psi = np.zeros_like(shares), None
         if self.norm == "l1":
-            by_log_pooled = majorant.pooled * (loads.by_costs @ work.stretch**2)
-            by_log_each = loads.by_costs * coupling.costs(level)[1] if coupling else np.zeros(0)
-            by_shares = level * majorant.by_log_shares(pressure, by_log_pooled, by_log_each)
+            by_on = cone.face.local.blocks.total(np.einsum("ij,ij->i", cone.whitener @ pressure, cone.whitener))
+            terms = level * np.append(by_on, loads.by_costs @ work.stretch**2) / shares
+            by_shares = terms.sum() * shares - terms * shares.sum()
         if coupling is not None:
             by_pairs = coupling.by_pairs(level, loads.by_costs)
             by_psi = basis_left @ loads.root @ loads.by_whitened.T + atoms_left @ (by_pairs + by_pairs.T)
