@@ -78,7 +78,7 @@ class Setting:
             lambda_=lam,
             lambda_source=source,
             lambda_group=convention.lam_group,
-            ridge=convention.ridge,
+            ridge=convention.ridge + self.problem.design.shift,
             tool=tool_scale(convention, lam),
             intercept=convention.intercept,
             standardize=convention.scaling,
@@ -90,7 +90,7 @@ class Setting:
             support=tuple(penalty.indices(selected).tolist()),
             support_names=self.names(np.flatnonzero(selected)),
             threshold=threshold,
-            notes=(*inputs.notes, *convention.notes, *self.problem.notes),
+            notes=(*inputs.notes, *convention.notes, *self.problem.design.notes, *self.problem.notes),
         )
 
 

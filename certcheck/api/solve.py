@@ -53,7 +53,10 @@ def _estimator(setting: Setting, lam: float) -> tuple[Restriction, SolveClaims, 
         support = Claim("holds", solved.optimum.evidence, "An exact solution has exactly this support.")
         distance = float(Ball.of(exact.rad).norm().upper)
     gradient = setting.structure.gradient(restriction)
-    solution = _solution(setting, solved.point, gradient.objective(lam), gradient.duality_gap(lam), distance)
+    objective, response = gradient.objective(lam), setting.problem.response.mid
+    if setting.convention.loss == "quadratic":  # (6) has no constant term
+        objective -= float(response @ response)
+    solution = _solution(setting, solved.point, objective, gradient.duality_gap(lam), distance)
     return restriction, SolveClaims(support, uniqueness(setting, solved)), solution
 
 

@@ -126,7 +126,7 @@ class Section:
             frame, triangle = np.linalg.qr(unit)
             rows = triangle.T
         else:
-            excluded = np.hstack([witnesses.basis, np.ones((n, int(witnesses.problem.design.centred)))])
+            excluded = np.hstack([witnesses.basis, witnesses.problem.design.intercept_columns.mid])
             frame = np.linalg.qr(excluded, mode="complete").Q[:, excluded.shape[1] :]
             rows = unit.T @ frame
         if rows.size and (

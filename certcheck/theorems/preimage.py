@@ -8,7 +8,7 @@ import numpy as np
 from certcheck.numerics.arrays import Floats, Indices
 from certcheck.numerics.ball import Ball
 from certcheck.numerics.factor import Factor
-from certcheck.numerics.rational import TooLargeError, enclose, fractions_of, from_fractions, null_space, rational
+from certcheck.numerics.rational import TooLargeError, enclose, fractions_of, from_fractions, null_space
 from certcheck.numerics.vectors import Vectors
 from certcheck.problem import LARGEST_TANGENT_ENTRIES, Problem
 from certcheck.regularizers.subspace import Coordinates
@@ -47,7 +47,7 @@ def rational_preimage(problem: Problem, rough: Floats, y: Floats | None) -> np.n
     columns, design = np.flatnonzero(rough), problem.design
     with suppress(TooLargeError):
         matrix = fractions_of(design.rational_columns(columns, len(columns)))
-        right = fractions_of(rational(np.zeros(design.shape[0]) if y is None else y, centred=design.centred))
+        right = fractions_of(design.rational_response(y))
         basis, free = null_space(from_fractions(np.hstack([matrix, right])))
         if len(columns) in free:
             values = np.array([Fraction(value) for value in np.append(rough[columns], -1)[free]], dtype=object)

@@ -37,6 +37,10 @@ _LARGEST_HELD = 16_000_000  # entries of X, for the tests that need all of it at
 _LARGEST_GRAM = 2e10  # n·p², the cost of XᵀX
 
 
+def _at(problem: GroupProblem, proposal: Floats) -> GroupRestriction:
+    return problem.at(np.where(np.isfinite(proposal), proposal, 0.0))
+
+
 class Groups(Structure[GroupProblem, GroupRestriction]):
     separable = True
     _coherence: Coherence | None = None
@@ -59,14 +63,14 @@ class Groups(Structure[GroupProblem, GroupRestriction]):
     def minimise(self, problem: GroupProblem, lam: float, start: Floats | None, budget: float) -> GroupRestriction:
         from certcheck.solvers.estimator import minimise
 
-        return problem.at(minimise(problem, lam, start, budget))
+        return _at(problem, minimise(problem, lam, start, budget))
 
     def anchor(self, restriction: GroupRestriction, lam: float) -> GroupRestriction:
         if restriction.problem.penalty.signed or not restriction.face.active.any():
             return restriction
         from certcheck.solvers.estimator import minimise_on_tangent
 
-        return restriction.problem.at(minimise_on_tangent(restriction, lam))
+        return _at(restriction.problem, minimise_on_tangent(restriction, lam))
 
     def least_gauge(self, restriction: GroupRestriction, budget: float) -> tuple[Floats, Floats | None]:
         from certcheck.solvers.certificates import least_gauge
@@ -89,7 +93,7 @@ class Groups(Structure[GroupProblem, GroupRestriction]):
         from certcheck.solvers.estimator import basis_pursuit
 
         found = basis_pursuit(problem)
-        return None if found is None else (problem.at(found[0]), found[1])
+        return None if found is None else (_at(problem, found[0]), found[1])
 
     def across_the_tie(self, optimum: Optimum) -> GroupRestriction | None:
         restriction = cast("GroupRestriction", optimum.restriction)

@@ -51,7 +51,7 @@ class ExactCertificate:
             return None
         problem, tangent = restriction.problem, restriction.face.tangent
         columns = problem.design.rational_columns(tangent.columns, tangent.dim)
-        response = rational(np.zeros_like(problem.y) if lam is None else problem.y, centred=problem.design.centred)
+        response = problem.design.rational_response(None if lam is None else problem.y)
         if target is not None:  # only its part off T changes the certificate
             outside = np.setdiff1d(np.flatnonzero(target), tangent.columns)
             response -= problem.design.rational_columns(outside, 1) * rational(target[outside])

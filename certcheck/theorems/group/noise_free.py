@@ -37,10 +37,10 @@ def noise_free_distance(restriction: GroupRestriction, guess: Floats) -> float:
     mass = gap / room
     misfit = restriction.residual.norms() + mass * restriction.reach
     if not face.flat:
-        # A block z that makes an angle with the unit vector u has ‖P⊥z‖² ≤ 2‖z‖(‖z‖ − ⟨u, z⟩).
+        # A block z with ‖z‖ − ⟨v, z⟩ ≤ g has ‖z/‖z‖ − v‖² ≤ 2g/‖z‖, and v is within `tilt` of the direction of b.
         tilt = face.local.dual_sizes(face.tangent.restrict(dual) - face.sign).max()
         shortest = max(0.0, face.sizes.lower[~face.local.free].min())
-        misfit += (weight * value * (gap + tilt * value) / shortest / 2).sqrt()
+        misfit += (weight / shortest).sqrt() * ((2 * gap * value).sqrt() + tilt * value) / 2
     return float((misfit * factor.inverse_norm + mass * face.longest).upper)
 
 
