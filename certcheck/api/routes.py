@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
@@ -16,12 +17,13 @@ from certcheck.numerics.vectors import Vectors
 from certcheck.results import Estimation, Oracle, Route, Routes
 from certcheck.theorems.approximate import ApproximateCertificate
 from certcheck.theorems.convexity import Cone, convexity_term
-from certcheck.theorems.tangent import Witness
+from certcheck.theorems.tangent import TangentCertificate, Witness
 
 _INSIDE = 1 - 1e-9  # aim this far within η, to leave room for rounding
+NOT_SEARCHED = Route(status="not_applicable", reason="Only `certcheck bound` searches for it.")
 
 
-def _proven(study: Study, eta: float, term: Ball, reason: str) -> Route:
+def proven_route(study: Study, eta: float, term: Ball, reason: str) -> Route:
     approximation = study.target.approximation
     if not np.isfinite(rhs := float((approximation + term).upper if approximation.magnitude else term.upper)):
         return Route(status="undecided", reason="Its right-hand side overflows floating point.")
@@ -29,14 +31,14 @@ def _proven(study: Study, eta: float, term: Ball, reason: str) -> Route:
     return Route(status="holds", reason=reason, eta=eta, rhs=rhs, **terms)
 
 
-def _without_factor(study: Study) -> Route:
+def route_without_factor(study: Study) -> Route:
     if study.injective == "fails":
         return Route(status="not_applicable", reason="Every route needs the columns of the support to be independent.")
     return Route(status="undecided", reason="The columns of the support are too nearly dependent for a bound.")
 
 
 def _by_witness(study: Study, witness: Witness, eta: float, reason: str) -> Route:
-    return _proven(study, eta, witness.certificate_term(study.target.residual, study.lam), reason)
+    return proven_route(study, eta, witness.certificate_term(study.target.residual, study.lam), reason)
 
 
 def tangent_witness(study: Study) -> Witness | None:
@@ -48,7 +50,7 @@ def tangent_witness(study: Study) -> Witness | None:
 
 def tangent_route(study: Study) -> Route:
     if study.tangent is None:
-        return _without_factor(study)
+        return route_without_factor(study)
     if witness := tangent_witness(study):
         eta = study.setting.options.eta or witness.gauge
         return _by_witness(study, witness, eta, "Corollary 4.4, from the tangent certificate.")
@@ -59,13 +61,25 @@ def tangent_route(study: Study) -> Route:
 
 def global_witness(study: Study, eta: float, least: LeastGauge, budget: float) -> Witness | None:
     """The certificate (7): the witness of gauge at most η with the smallest term."""
-    tangent, inner = study.tangent, least.witness
+    tangent = study.tangent
     if tangent is None or least.bracket.lower > eta:
         return None
     if (direct := tangent_witness(study)) and direct.gauge <= eta:
         return direct
     centre = 2 * study.target.residual.mid / study.lam
-    guess = study.structure.nearest_witness(study.restriction, centre, eta * _INSIDE, budget)
+    return witness_within(
+        tangent,
+        eta,
+        lambda level: study.structure.nearest_witness(study.restriction, centre, level, budget),
+        least.witness,
+    )
+
+
+def witness_within(
+    tangent: TangentCertificate, eta: float, search: Callable[[float], Floats | None], inner: Witness | None
+) -> Witness | None:
+    """A witness of gauge at most η: the one that `search` proposes, or failing that one nearer to `inner`."""
+    guess = search(eta * _INSIDE)
     witness = None if guess is None else tangent.witness_near(guess)
     if witness and inner and inner.gauge < eta < witness.gauge:  # the gauge is convex, so step toward a deeper witness
         share = min(1.0, 2 * (witness.gauge - eta * _INSIDE) / (witness.gauge - inner.gauge))
@@ -79,7 +93,7 @@ def global_route(study: Study, least: LeastGauge, budget: float) -> Route:
     if least.bracket.lower > study.eta:
         return Route(status="fails", reason=f"It is proven that no certificate exists at η = {study.eta:g}.")
     if study.tangent is None:
-        return _without_factor(study)
+        return route_without_factor(study)
     return Route(status="undecided", reason=f"No certificate was found at η = {study.eta:g}, and none was ruled out.")
 
 
@@ -88,11 +102,11 @@ def rsc_route(study: Study, cone: Cone, rate: float) -> Route:
         reason = f"(22) needs the noise level η̃, which is about {cone.noise_level.upper:.4g}, below η = {study.eta:g}."
         return Route(status="not_applicable", reason=reason)
     if study.tangent is None:
-        return _without_factor(study)
+        return route_without_factor(study)
     if np.isinf(rate):
         return Route(status="undecided", reason="(22) needs a positive RSC constant, and none was proven.")
     term = convexity_term(cone, rate, study.lam)
-    return _proven(study, study.eta, term, "(22), with the RSC constant in the direction of the signs.")
+    return proven_route(study, study.eta, term, "(22), with the RSC constant in the direction of the signs.")
 
 
 def given_route(study: Study, estimation: Estimation) -> Route | None:
@@ -114,7 +128,7 @@ def given_route(study: Study, estimation: Estimation) -> Route | None:
         distance = float(((study.target.point - restriction.face.exact_point).norm() + estimation.l2).upper)
         eta = study.setting.options.eta or min(given.gauge, 1.0)
         term = given.term(lam, eta, distance, estimation.off_support)
-        routes.append(_proven(study, eta, term, f"Theorem 3.2, from your certificate: {size}."))
+        routes.append(proven_route(study, eta, term, f"Theorem 3.2, from your certificate: {size}."))
     if study.tangent:
         witness = study.tangent.witness_near((2 * study.target.residual.mid - theta.mid) / lam)
         if witness.gauge <= study.eta:

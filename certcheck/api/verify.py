@@ -6,17 +6,16 @@ from certcheck.api.claims import gather_claims, shared_fields, statuses
 from certcheck.api.convexity import quick_convexity
 from certcheck.api.effort import search_budget
 from certcheck.api.recovery import exact_recovery, least_gauge_at_hand, search_least_gauge
-from certcheck.api.routes import oracle, rsc_route, tangent_route
+from certcheck.api.routes import NOT_SEARCHED, oracle, rsc_route, tangent_route
 from certcheck.api.setting import Setting, structure_for
 from certcheck.api.study import Study
 from certcheck.api.support import find_solution
 from certcheck.conventions.tools import resolve
 from certcheck.io.inputs import Inputs
 from certcheck.options import Options
-from certcheck.results import ClaimName, Route, Routes, VerifyResult, together
+from certcheck.results import ClaimName, Routes, VerifyResult, together
 
-_DEFAULT_CLAIMS: tuple[ClaimName, ...] = ("irrepresentable", "support")
-_NOT_SEARCHED = Route(status="not_applicable", reason="Only `certcheck bound` searches for it.")
+DEFAULT_CLAIMS: tuple[ClaimName, ...] = ("irrepresentable", "support")
 
 
 @np.errstate(all="ignore")  # overflow and 0/0 become unbounded balls, which prove nothing
@@ -33,10 +32,10 @@ def verify(inputs: Inputs, options: Options) -> VerifyResult:
 
 def verify_study(study: Study) -> VerifyResult:
     options = study.setting.options
-    required = tuple(dict.fromkeys(options.require)) or _DEFAULT_CLAIMS
+    required = tuple(dict.fromkeys(options.require)) or DEFAULT_CLAIMS
     budget = search_budget(study.problem)
     convexity = quick_convexity(study)
-    routes = Routes(tangent_route(study), _NOT_SEARCHED, rsc_route(study, convexity.cone, convexity.rate))
+    routes = Routes(tangent_route(study), NOT_SEARCHED, rsc_route(study, convexity.cone, convexity.rate))
     recovery = exact_recovery(study, least_gauge_at_hand(study), searched=False)
     if "exact_recovery" in required:
         recovery = exact_recovery(study, search_least_gauge(study, budget), searched=True)

@@ -8,6 +8,7 @@ from math import inf
 import numpy as np
 
 from certcheck.numerics.arrays import Floats
+from certcheck.numerics.vectors import Vectors
 from certcheck.problem import GroupRestriction
 from certcheck.solvers.budget import Budget
 from certcheck.solvers.gauge import minimise_gauge
@@ -43,7 +44,7 @@ def nearest_witness(
     """
     witnesses, effort = _witnesses(restriction, restriction.face.sign.mid), Budget(budget)
     design, blocks = restriction.problem.design, restriction.problem.penalty.blocks
-    inside = centre - centre.mean() if design.centred else centre  # the gauge is blind to the mean
+    inside = design.centre(Vectors.of(centre)).mid  # the gauge is blind to the intercept
     search = approach(witnesses, inside, eta, np.zeros(design.shape[1]), "Searching for a certificate", effort)
     for (theta, _, _), correlations, gauge in deque(search, maxlen=1):
         noise = DEPENDENT * (length(centre) + length(theta)) * witnesses.block_norms

@@ -14,6 +14,7 @@ from certcheck.numerics.ball import Ball
 from certcheck.numerics.factor import Factor
 from certcheck.numerics.vectors import Vectors
 from certcheck.problem import Restriction
+from certcheck.regularizers.face import Face
 from certcheck.results import Evidence, Interval, Verdict, together
 from certcheck.theorems.gauge import Gauge
 
@@ -64,9 +65,14 @@ def _locate_on_flat(restriction: Restriction, lam: float) -> Stationary | None:
         return None
     face, residual, pull = restriction.face, restriction.residual, restriction.face.sign * lam / 2
     coordinates = factor.least_squares(residual) - factor.solve(pull) + face.coordinates
+    moved = residual - factor.project(residual) + factor.min_norm(pull)
+    return Stationary(coordinates, moved, keeps_margins(face, coordinates))
+
+
+def keeps_margins(face: Face, coordinates: Ball) -> Verdict:
+    """Whether a point of T lies on a flat face."""
     losses = -face.margins(coordinates)
-    worst = Interval(float(losses.lower.max(initial=-np.inf)), float(losses.upper.max(initial=-np.inf)))
-    return Stationary(coordinates, residual - factor.project(residual) + factor.min_norm(pull), worst.below(0))
+    return Interval(float(losses.lower.max(initial=-np.inf)), float(losses.upper.max(initial=-np.inf))).below(0)
 
 
 def _locate_on_curved(restriction: Restriction, lam: float) -> Stationary | None:

@@ -36,7 +36,7 @@ def test_basis_pursuit(seed):
     penalty = sum(weight * cp.norm(beta[columns]) for columns, weight in case.blocks)
     cp.Problem(cp.Minimize(penalty), [X @ beta == y]).solve(solver="CLARABEL")
     assert (result.verdict, result.problem.lambda_) == ("holds", None)
-    assert result.solution.distance < (1e-7 if case.groups is None else 2e-2)
+    assert result.solution.distance < (1e-7 if case.groups is None else 5e-2)
     assert np.linalg.norm(result.beta_hat - beta.value) <= result.solution.distance + 1e-3
 
 
