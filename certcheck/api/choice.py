@@ -23,11 +23,11 @@ def choose_lambda(
     # For groups the sign window freezes their directions, so it only suggests where they survive.
     window, kept = windows.certificate or _nearest_miss(tangent), sign_window(tangent)
     window = windows.support or overlap(window, kept) or window
-    lam = _well_inside(window, typical) if window else typical
+    lam = well_inside(window, typical) if window else typical
     return lam if 0 < lam < math.inf else typical, "chosen"
 
 
-def _well_inside(window: Window, typical: float) -> float:
+def well_inside(window: Window, typical: float) -> float:
     lower, upper = window
     if math.isinf(upper):
         return max(2 * lower, typical)

@@ -41,7 +41,7 @@ def bracketed_convexity(study: Study, budget: float) -> Convexity:
     support, l2, l1 = brackets
     support = Interval(max(support.lower, known.lower), min(support.upper, known.upper))
     if study.injective == "fails":
-        l2 = l1 = tangent
+        l2, l1 = tangent, l1 and tangent
     return Convexity(
         cone, rate, _constants(cone, tangent, support, Interval(l2.lower, min(l2.upper, support.upper)), l1)
     )

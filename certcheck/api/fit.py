@@ -34,15 +34,16 @@ class Gradient:
         return Ball.of(2 * self.restriction.problem.design.adjoint(vector).mid)
 
     def _dual_norm(self, pull: Ball) -> float:
-        return float(self.restriction.problem.unpenalised.face.gauge(pull).mid.max(initial=0.0))
+        return self.restriction.problem.unpenalised.face.computed_gauge(pull.mid)
 
     @cached_property
     def _descent(self) -> Floats:
         return self._pull(self.restriction.residual).mid
 
     def violation(self, lam: float) -> float:
-        outside = self.restriction.face.shares(Ball.of(self._descent / lam)).mid.max(initial=0.0)
-        return max(self.state.violation(lam), float(outside) - 1)
+        face = self.restriction.face
+        outside = face.computed_gauge(face.less_sign(Ball.of(self._descent / lam)).mid)
+        return max(self.state.violation(lam), outside - 1)
 
     @cached_property
     def lambda_max(self) -> float:

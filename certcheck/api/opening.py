@@ -10,6 +10,7 @@ from certcheck.api.setting import Setting
 from certcheck.api.structures.base import Structure
 from certcheck.conventions.stationarity import Stationarity
 from certcheck.errors import InputError
+from certcheck.io.inputs import Inputs
 from certcheck.numerics.factor import Factor
 from certcheck.numerics.vectors import Vectors
 from certcheck.problem import Restriction
@@ -38,10 +39,7 @@ class Opening:
 
     @staticmethod
     def of(setting: Setting, *, thorough: bool = False, may_cross: bool = True) -> Opening:
-        if getattr(setting.inputs, "path", None) is not None:
-            raise InputError("The candidate is a path of several fits. Check it with `verify`, or store one fit.")
-        if setting.inputs.beta_bar is None and setting.inputs.factors is None:
-            raise InputError("There is no candidate to check. Store it as beta_bar, or point to it with --beta.")
+        require_candidate(setting.inputs)
         structure, stated = setting.structure, setting.convention.lam
         restriction, threshold = structure.candidate(setting.problem, setting.inputs, setting.options)
         target, target_name = _target(setting, restriction)
@@ -69,6 +67,13 @@ class Opening:
     def basis(self) -> Vectors | None:
         tangent = self.tangent
         return tangent.factor.basis if tangent and tangent.crossed and isinstance(tangent.factor, Factor) else None
+
+
+def require_candidate(inputs: Inputs) -> None:
+    if inputs.path is not None:
+        raise InputError("The candidate is a path of several fits. Check it with `verify`, or store one fit.")
+    if inputs.beta_bar is None and inputs.factors is None:
+        raise InputError("There is no candidate to check. Store it as beta_bar, or point to it with --beta.")
 
 
 def name_target(setting: Setting) -> TargetName:

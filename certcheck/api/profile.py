@@ -23,5 +23,4 @@ def profile(study: Study) -> Profile:
     ends = (*(study.windows.certificate or ()), *(study.windows.support or ()))
     marks = [study.lam, *(end for end in ends if 1 / _WIDEST < end / study.lam < _WIDEST)]
     grid = np.union1d(np.geomspace(min(marks) / _MARGIN, max(marks) * _MARGIN, _CURVE_POINTS), marks).tolist()
-    curve = ((lam, float(study.tangent.shares(lam).mid.max())) for lam in grid)
-    return Profile(bins, tuple(point for point in curve if np.isfinite(point).all()))
+    return Profile(bins, tuple(point for point in study.curve(grid) if np.isfinite(point).all()))

@@ -42,7 +42,9 @@ def search_least_gauge(study: Study, budget: float) -> LeastGauge:
         return known
     witness = known.witness
     if study.tangent is None:
-        direction = _descent_within_tangent(study) if restriction.dense else None
+        direction = (
+            _descent_within_tangent(study) if restriction.dense else study.structure.descent(restriction, budget)
+        )
     else:
         guess, direction = study.structure.least_gauge(restriction, budget)
         witness = min(filter(None, (witness, study.tangent.witness_near(guess))), key=lambda each: each.gauge)

@@ -51,7 +51,7 @@ def _estimator(setting: Setting, lam: float) -> tuple[Restriction, SolveClaims, 
     support = Claim("undecided", "numerical", "The solution is too near a change of support to prove which it has.")
     if solved.optimum and (exact := solved.optimum.solution):
         support = Claim("holds", solved.optimum.evidence, "An exact solution has exactly this support.")
-        distance = float(Ball.of(exact.rad).norm().upper)
+        distance = min(solved.optimum.radius, float(Ball.of(exact.rad).norm().upper))
     gradient = setting.structure.gradient(restriction)
     objective, response = gradient.objective(lam), setting.problem.response.mid
     if setting.convention.loss == "quadratic":  # (6) has no constant term
@@ -62,7 +62,10 @@ def _estimator(setting: Setting, lam: float) -> tuple[Restriction, SolveClaims, 
 
 def _basis_pursuit(setting: Setting) -> tuple[Restriction, SolveClaims, Solution]:
     if (found := setting.structure.basis_pursuit(setting.problem)) is None:
-        raise InputError("No β was found with Xβ = y, which basis pursuit needs. For noisy data, pass --lambda.")
+        raise InputError(
+            "No β was found with Xβ = y, which basis pursuit needs. Rescale columns of very unequal size, or for noisy "
+            "data pass --lambda."
+        )
     restriction, theta = found
     distance, exact_face = setting.structure.pursuit_error(restriction, theta)
     if exact_face:

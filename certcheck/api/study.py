@@ -99,6 +99,13 @@ class Study:
     def noiseless_gauge(self) -> Gauge:
         return self._gauge(None)
 
+    def curve(self, grid: list[float]) -> list[tuple[float, float]]:
+        """The computed value of (21) at each λ."""
+        if self.tangent is None:
+            return []
+        fixed, noise = self.tangent.duals
+        return [(lam, self.restriction.face.computed_gauge(fixed.mid + noise.mid / lam)) for lam in grid]
+
     def _gauge(self, lam: float | None) -> Gauge:
         restriction, origin = self.restriction, self.target.origin if lam else None
         gauge = Gauge(self.tangent.shares(lam or float("inf"))) if self.tangent else Gauge.unknown(restriction)

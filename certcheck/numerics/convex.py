@@ -1,10 +1,24 @@
 """Where a convex function of one variable is not positive. Computed, in few evaluations."""
 
 from collections.abc import Callable
+from math import inf
+
+from certcheck.numerics.arrays import Floats
 
 _STEPS = 24
 _ACCURACY = 1e-10
 _GOLDEN = (3 - 5**0.5) / 2
+
+
+def lambda_range(
+    gauge: Callable[[Floats], float], fixed: Floats, noise: Floats, threshold: float
+) -> tuple[float, float]:
+    """The ends of the range of λ in which a seminorm of fixed + noise/λ is within the threshold; crossed if none."""
+    start, speed = gauge(fixed), gauge(noise)
+    if not speed > 0:
+        return (0.0, inf) if start <= threshold else (inf, 0.0)
+    found = sublevel_range(lambda t: gauge(fixed + t / speed * noise) - threshold, 2 * (start + threshold))
+    return (inf, 0.0) if found is None else (speed / found[1], speed / found[0] if found[0] else inf)
 
 
 def sublevel_range(function: Callable[[float], float], end: float) -> tuple[float, float] | None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from certcheck.numerics.arrays import Floats, Indices, Mask
 from certcheck.numerics.ball import Ball
-from certcheck.numerics.convex import sublevel_range
+from certcheck.numerics.convex import lambda_range
 from certcheck.regularizers.subspace import Subspace
 
 
@@ -118,15 +118,10 @@ class Face(ABC):
 
     def lambda_range(self, fixed: Floats, noise: Floats, threshold: float) -> tuple[float, float]:
         """Estimate the ends of the range of λ in which gauge(fixed + noise/λ) ≤ threshold."""
+        return lambda_range(self.computed_gauge, fixed, noise, threshold)
 
-        def gauge(vector: Floats) -> float:
-            return float(self.gauge(Ball.of(vector)).mid.max(initial=0.0))
-
-        start, speed = gauge(fixed), gauge(noise)
-        if not speed > 0:
-            return (0.0, np.inf) if start <= threshold else (np.inf, 0.0)
-        found = sublevel_range(lambda t: gauge(fixed + t / speed * noise) - threshold, 2 * (start + threshold))
-        return (np.inf, 0.0) if found is None else (speed / found[1], speed / found[0] if found[0] else np.inf)
+    def computed_gauge(self, dual: Floats) -> float:
+        return float(self.gauge(Ball.of(dual)).mid.max(initial=0.0))
 
     def flips(self, other: Face) -> Mask:
         """The blocks, active on both faces, whose signs differ. Only where signs are part of the support claim."""

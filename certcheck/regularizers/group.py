@@ -145,6 +145,9 @@ class GroupFace(Face):
     def gauge(self, dual: Ball) -> Ball:
         return self._off_tangent(self.penalty.dual_sizes(dual))
 
+    def computed_gauge(self, dual: Floats) -> float:
+        return float(self.penalty.blocks.lengths(self.penalty.unscale.T.times(dual))[self.inactive].max(initial=0.0))
+
     def gauge_norms(self, duals: Ball) -> Ball:
         return self._off_tangent(self.penalty.blocks.spectral_norms(self.penalty.unscale.T @ duals))
 

@@ -16,7 +16,9 @@ from certcheck.solvers.budget import Budget
 from certcheck.solvers.gauge import minimise_gauge
 from certcheck.solvers.linear import length
 from certcheck.solvers.nearest import approach
+from certcheck.solvers.pursuit import polish_pursuit
 from certcheck.solvers.witnesses import ROUNDING, Witnesses
+from certcheck.solvers.working_set import support_of
 
 
 def minimise(problem: GroupProblem, lam: float, start: Floats | None = None, budget: float = inf) -> Floats:
@@ -54,7 +56,8 @@ def basis_pursuit(problem: GroupProblem, budget: float = inf) -> tuple[Floats, F
         if least.multipliers is None:
             return None
         beta = least.multipliers / witnesses.fit(witnesses.predict(least.multipliers))[-1]
-        theta = least.theta / least.gauge
+        support = unpenalised.section(support_of(unpenalised, beta), effort)
+        beta, theta = polish_pursuit(support, beta, least.theta / least.gauge, effort)
     return _with_free_part(unpenalised, free, beta), theta
 
 

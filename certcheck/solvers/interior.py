@@ -48,10 +48,11 @@ class ConeProgram:
         heads, tails = self.cones.split(multiplier)
         result = tails @ self.rows
         result[0] += self.slope * heads.sum()
-        return np.asarray(result)
+        return result
 
     def slack(self, x: Floats) -> Floats:
-        return self.apply(x) + np.concatenate([np.full(self.blocks.count, self.radius), self.offset])
+        constant: Floats = np.concatenate([np.full(self.blocks.count, self.radius), self.offset])
+        return self.apply(x) + constant
 
 
 class Solution(NamedTuple):

@@ -129,9 +129,7 @@ class Section:
             excluded = np.hstack([witnesses.basis, witnesses.problem.design.intercept_columns.mid])
             frame = np.linalg.qr(excluded, mode="complete").Q[:, excluded.shape[1] :]
             rows = unit.T @ frame
-        if rows.size and (
-            NormalEquations.of_matrix(rows, budget).singular or not column_lengths(rows).min() > DEPENDENT
-        ):
+        if not length(NormalEquations.of_matrix(rows, budget).whitener) * DEPENDENT < 1:  # its norm is about 1/σ_min
             return frame @ row_and_null_space(rows, budget)[0]
         return frame
 

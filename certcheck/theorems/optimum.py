@@ -36,6 +36,7 @@ class Optimum:
     gauge: Gauge  # of its dual, 2Xᵀ(y − Xβ)/λ
     alone: Verdict  # whether it is the only solution, if it is one
     evidence: Evidence
+    radius: float = np.inf  # a Euclidean bound about point.mid, where one is known
 
     @property
     def solves(self) -> Verdict:

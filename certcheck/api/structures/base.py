@@ -78,6 +78,10 @@ class Structure(ABC, Generic[P, R]):
         """The problem at a computed solution of (18), and a dual n-vector. None if Xβ = y seems infeasible."""
         raise InputError(f"--noise-free is not offered with the {problem.regularizer} penalty. Pass a small --lambda.")
 
+    def descent(self, restriction: R, budget: float) -> Floats | None:
+        """Without a factor or a dense XU: a d with Xd ≈ 0 along which the penalty falls."""
+        return None
+
     def across_the_tie(self, optimum: Optimum) -> R | None:
         """A neighbouring face to try, when a computed solution's own could not be proven."""
         return None
@@ -116,7 +120,7 @@ class Structure(ABC, Generic[P, R]):
 
     def brackets(
         self, restriction: R, cone: Cone, along: tuple[Floats, Floats] | None, *, tight: bool
-    ) -> tuple[Interval, Interval, Interval] | None:
+    ) -> tuple[Interval, Interval, Interval | None] | None:
         """Narrow brackets on γ for ‖P_T β‖₂ and ‖β‖₂, and on γ̄."""
         return None
 

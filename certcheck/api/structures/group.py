@@ -44,6 +44,7 @@ def _at(problem: GroupProblem, proposal: Floats) -> GroupRestriction:
 class Groups(Structure[GroupProblem, GroupRestriction]):
     separable = True
     _coherence: Coherence | None = None
+    _deepest: Floats | None = None  # the witness of least gauge, on which a search that runs out of budget falls back
 
     def build(self, inputs: Inputs, options: Options, convention: Convention) -> GroupProblem:
         return build_problem(inputs, convention, options.group_size)
@@ -75,14 +76,15 @@ class Groups(Structure[GroupProblem, GroupRestriction]):
     def least_gauge(self, restriction: GroupRestriction, budget: float) -> tuple[Floats, Floats | None]:
         from certcheck.solvers.certificates import least_gauge
 
-        return least_gauge(restriction, budget)
+        self._deepest, direction = least_gauge(restriction, budget)
+        return self._deepest, direction
 
     def nearest_witness(
         self, restriction: GroupRestriction, centre: Floats, eta: float, budget: float
     ) -> Floats | None:
         from certcheck.solvers.certificates import nearest_witness
 
-        return nearest_witness(restriction, centre, eta, budget=budget)
+        return nearest_witness(restriction, centre, eta, self._deepest, budget)
 
     def best_along(self, restriction: GroupRestriction, cone: Cone, budget: float) -> tuple[Floats, Floats] | None:
         from certcheck.solvers.certificates import best_along
