@@ -1,0 +1,167 @@
+"""`verify` for a matrix that is too large for a proof. It forms no p × q array, and labels everything numerical."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from certcheck.api.choice import well_inside
+from certcheck.api.claims import statuses
+from certcheck.api.description import CONVERGED, LOOSE
+from certcheck.api.fit import FITTED
+from certcheck.api.opening import name_target
+from certcheck.api.routes import NOT_SEARCHED
+from certcheck.api.setting import LambdaSource, Setting
+from certcheck.api.structures.nuclear_estimates import ComputedCertificate, computed_claims, gauge
+from certcheck.api.verify import DEFAULT_CLAIMS
+from certcheck.numerics.convex import lambda_range
+from certcheck.results import (
+    Classical,
+    Fit,
+    GaugeClaim,
+    Interval,
+    Oracle,
+    Route,
+    Routes,
+    Rsc,
+    Target,
+    VerifyResult,
+    Window,
+    Windows,
+    together,
+)
+from certcheck.solvers.nuclear.newton import Iterate
+from certcheck.theorems.nuclear.restriction import NuclearRestriction
+
+_NOTE = "The matrix is too large for a proof, so every number here is computed, and rounding error is not bounded."
+_NO_CERTIFICATE = Route(status="not_applicable", reason="It needs X to be injective on the tangent space.")
+
+
+def verify_numerically(setting: Setting, restriction: NuclearRestriction, threshold: float | None) -> VerifyResult:
+    system, y, eta = restriction.system, restriction.problem.response.mid, setting.options.eta or 1.0
+    unpenalised, stored, target = Iterate(system, y, 0.0), setting.inputs.beta_star, name_target(setting)
+    residual = unpenalised.residual
+    if stored is not None and target != "beta_bar":
+        residual = y - system.sensor.gather(stored.reshape(system.factors.shape))
+    certificate = window = None
+    if not restriction.deficiency and (
+        certificate := ComputedCertificate.of(system, residual, refit=target == "refit")
+    ):
+        first, last = lambda_range(partial(gauge, system), certificate.noiseless, 2 * certificate.noise, eta)
+        window = (first, last) if first <= last else None
+    lambda_max = gauge(system, 2 * y, whole=True)
+    lam, source = _lambda(setting, unpenalised, window, lambda_max)
+    candidate = replace(unpenalised, lam=lam)
+    claims = computed_claims(candidate, certificate, restriction.deficiency, eta)
+    constants, rate = _convexity(certificate, lam, eta, singular=bool(restriction.deficiency))
+    required = tuple(dict.fromkeys(setting.options.require)) or DEFAULT_CLAIMS
+    summary = setting.summary(restriction, lam, source, threshold)
+    return VerifyResult(
+        verdict=together(statuses(claims, required)),
+        evidence="numerical",
+        required=required,
+        problem=replace(summary, notes=(*summary.notes, _NOTE)),
+        claims=claims,
+        windows=Windows(window, None, support_checked=False),
+        fit=_fit(candidate, lambda_max),
+        rsc=constants,
+        oracle=_oracle(setting, target, candidate, certificate, claims.irrepresentable, rate),
+        classical=Classical(None, None, None),
+        details=setting.structure.details(restriction),
+        passes=restriction.problem.design.passes,
+    )
+
+
+def _implied_lambda(candidate: Iterate) -> float | None:
+    """⟨−∇L, β̄⟩/‖β̄‖_*, if the candidate nearly solves the problem there."""
+    factors = candidate.factors
+    implied = float(2 * candidate.residual @ (candidate.y - candidate.residual) / factors.values.sum())
+    return implied if 0 < implied < np.inf and _violation(replace(candidate, lam=implied)) <= FITTED else None
+
+
+def _violation(candidate: Iterate) -> float:
+    inside = float(np.linalg.norm(candidate.defect)) / max(candidate.factors.rank, 1) ** 0.5 / candidate.lam
+    return max(inside, gauge(candidate.system, 2 * candidate.residual) / candidate.lam - 1)
+
+
+def _lambda(setting: Setting, candidate: Iterate, window: Window | None, largest: float) -> tuple[float, LambdaSource]:
+    if stated := setting.convention.lam:
+        return stated, setting.stated_source
+    if implied := _implied_lambda(candidate):
+        return implied, "fitted"
+    typical = largest / 10 or 1.0
+    return well_inside(window, typical) if window else typical, "chosen"
+
+
+def _fit(candidate: Iterate, lambda_max: float) -> Fit:
+    residual, lam, violation = candidate.residual, candidate.lam, _violation(candidate)
+    feasible = residual * (lam / max(lam, gauge(candidate.system, 2 * residual, whole=True)))
+    gap = max(0.0, float(candidate.objective - feasible @ (2 * candidate.y - feasible)))
+    implied = _implied_lambda(candidate)
+    fit = partial(
+        Fit,
+        kkt_violation=violation,
+        duality_gap=gap,
+        implied_lambda=implied,
+        lambda_max=lambda_max,
+        suggested_flags=None,
+    )
+    if violation <= CONVERGED:
+        return fit(kind="solution", description="The candidate solves this objective.")
+    if violation <= LOOSE:
+        return fit(kind="unconverged", description="The candidate is a loose fit of this objective.")
+    if implied:
+        return fit(kind="other_lambda", description=f"The candidate is a fit at another λ, about {implied:.6g}.")
+    return fit(kind="planted", description="The candidate is not a fit, so it is taken as a planted signal.")
+
+
+def _convexity(certificate: ComputedCertificate | None, lam: float, eta: float, *, singular: bool) -> tuple[Rsc, float]:
+    """The constants, and width·k of `theorems.convexity`, which is infinite unless the cone is the noisy one."""
+    if certificate is None:
+        unknown = Interval(0.0, 0.0 if singular else np.inf)
+        return Rsc(tangent=unknown, support=unknown, cone="noise_free", noise_level=None), np.inf
+    system, top = certificate.system, 2 * certificate.weakest
+    level = gauge(system, 2 * certificate.residual / lam)
+    width, theta = eta, certificate.noiseless
+    if noisy := level < eta:
+        width, theta = eta - level, certificate.vector(lam) - 2 * certificate.residual / lam
+    room = width - gauge(system, theta)
+    rate = float(np.linalg.norm(theta)) / room if room > 0 else np.inf
+    support = Interval(top / (1 + rate * system.sensor.norm) ** 2 if room > 0 else 0.0, top)
+    constants = Rsc(
+        tangent=Interval(top, top), support=support, cone="noisy" if noisy else "noise_free", noise_level=level
+    )
+    return constants, width * rate if noisy else np.inf
+
+
+def _oracle(
+    setting: Setting,
+    target: Target,
+    candidate: Iterate,
+    certificate: ComputedCertificate | None,
+    condition: GaugeClaim,
+    rate: float,
+) -> Oracle:
+    if certificate is None:
+        routes = Routes(_NO_CERTIFICATE, NOT_SEARCHED, _NO_CERTIFICATE)
+        return Oracle(target=target, rhs=None, best=None, routes=routes)
+    lam, shift = candidate.lam, certificate.residual - candidate.residual
+
+    def route(reason: str, eta: float | None, root: float) -> Route:
+        approximation, term = float(shift @ shift), root * root
+        terms = {"rhs": approximation + term, "approximation": approximation, "certificate": term}
+        return Route(status="holds", reason=reason, eta=eta, **terms)
+
+    tangent = Route(status="not_applicable", reason=f"Corollary 4.4 needs (21) to be below {condition.threshold:g}.")
+    if condition.status == "holds":
+        root = float(np.linalg.norm(certificate.residual - lam / 2 * certificate.vector(lam)))
+        tangent = route("Corollary 4.4, from the computed certificate.", setting.options.eta or condition.value, root)
+    rsc = Route(status="not_applicable", reason="(22) needs a noise level below η, and a positive RSC constant.")
+    if np.isfinite(rate):
+        rsc = route("(22), with the computed RSC constant.", condition.threshold, lam * rate / 2)
+    routes = Routes(tangent, NOT_SEARCHED, rsc)
+    if tangent.rhs is not None:  # (22) never gives less
+        return Oracle(target=target, rhs=tangent.rhs, best="tangent", routes=routes)
+    return Oracle(target=target, rhs=rsc.rhs, best=None if rsc.rhs is None else "rsc", routes=routes)

@@ -1,0 +1,61 @@
+"""Conjugate gradients and Lanczos, for symmetric maps given as functions. Computed, not proven."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from certcheck.numerics.arrays import Floats
+
+Symmetric = Callable[[Floats], Floats]
+
+_SHORT = 1500  # residuals of up to this length are kept orthogonal, so that conditioning cannot delay the end
+_LANCZOS_STEPS = 1200
+_LANCZOS_ENTRIES = 20_000_000
+
+
+def conjugate_gradients(apply: Symmetric, right: Floats, tolerance: float, steps: int) -> Floats:
+    """Solve to a relative residual. At a direction of no positive curvature, stop with a direction of descent."""
+    size, solution = float(np.linalg.norm(right)), np.zeros_like(right)
+    if not 0 < size < np.inf:
+        return solution
+    residual = direction = right / size
+    earlier = np.empty((min(steps, len(right)) if len(right) <= _SHORT else 0, len(right)))
+    squared = 1.0
+    for step in range(len(earlier) or steps):
+        image = apply(direction)
+        if not (curvature := direction @ image) > 0:
+            return solution * size if step else right
+        solution += squared / curvature * direction
+        if len(earlier):
+            earlier[step] = residual / np.sqrt(squared)
+        residual = _without(earlier[: step + 1], residual - squared / curvature * image)
+        squared, before = float(residual @ residual), squared
+        if not squared > tolerance**2:
+            break
+        direction = residual + squared / before * direction
+    return solution * size
+
+
+def top_eigenpair(apply: Symmetric, length: int, tolerance: float) -> tuple[float, Floats]:
+    """The largest eigenvalue, from below, and its vector, to a residual relative to that eigenvalue."""
+    steps = min(length, _LANCZOS_STEPS, max(30, _LANCZOS_ENTRIES // length))
+    basis, tridiagonal = np.empty((steps, length)), np.zeros((steps + 1, steps + 1))
+    vector = np.random.default_rng(0).standard_normal(length)
+    beside, check = float(np.linalg.norm(vector)), 8
+    for step in range(steps):
+        basis[step] = vector / beside
+        image = apply(basis[step])
+        vector = _without(basis[: step + 1], _without(basis[: step + 1], image))
+        if not np.isfinite(beside := float(np.linalg.norm(vector))):
+            return np.nan, basis[step]
+        tridiagonal[step : step + 2, step] = basis[step] @ image, beside
+        if (ended := step + 1 == steps or beside <= 1e-14 * np.linalg.norm(image)) or step == check:
+            values, vectors = np.linalg.eigh(tridiagonal[: step + 1, : step + 1])
+            if ended or beside * abs(vectors[-1, -1]) <= tolerance * abs(values[-1]):
+                break
+            check += max(4, check // 4)
+    return float(values[-1]), vectors[:, -1] @ basis[: step + 1]
+
+
+def _without(basis: Floats, vector: Floats) -> Floats:
+    return vector - (basis @ vector) @ basis if len(basis) else vector

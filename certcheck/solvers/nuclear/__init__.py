@@ -1,0 +1,1 @@
+"""Searches for the nuclear norm. They see X as a `Sensor`."""

@@ -1,0 +1,145 @@
+"""Newton's method for (1) among the matrices of one rank. It reaches rounding error, and forms no dense matrix."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from certcheck.designs.sensor import Matrix, Sensor
+from certcheck.designs.tangent_system import TangentSystem
+from certcheck.numerics.arrays import Floats
+from certcheck.numerics.ball import EPS
+from certcheck.numerics.krylov import conjugate_gradients
+from certcheck.numerics.singular import Factors
+from certcheck.progress import advance
+from certcheck.solvers.budget import Budget
+
+_STEPS = 40
+_INNER_STEPS = 400
+_HALVINGS = 20
+
+
+@dataclass(frozen=True)
+class Iterate:
+    system: TangentSystem
+    y: Floats
+    lam: float
+
+    @property
+    def factors(self) -> Factors:
+        return self.system.factors
+
+    def at(self, factors: Factors) -> Iterate:
+        return Iterate(TangentSystem(self.system.sensor, factors), self.y, self.lam)
+
+    @cached_property
+    def residual(self) -> Floats:
+        return self.system.residual(self.y)
+
+    @cached_property
+    def objective(self) -> float:
+        return float(self.residual @ self.residual + self.lam * self.factors.values.sum())
+
+    @cached_property
+    def descent(self) -> Matrix:
+        """−∇L."""
+        return self.system.sensor.spread(2 * self.residual)
+
+    @cached_property
+    def defect(self) -> Floats:
+        """−∇(L + λR) on T."""
+        return self.system.restrict(self.descent) - self.lam * self.system.sign
+
+    @cached_property
+    def error(self) -> float:
+        """The defect, relative to the terms whose rounding error it inherits."""
+        norm = self.system.sensor.norm
+        terms = norm * (norm * np.linalg.norm(self.factors.values) + np.linalg.norm(self.y))
+        return float(np.linalg.norm(self.defect) / terms) if self.defect.any() else 0.0
+
+    def hessian(self, coordinates: Floats) -> Floats:
+        """Of the loss, of the penalty as U and V turn, and of the manifold against the gradient off T."""
+        system, values, lam = self.system, self.factors.values, self.lam
+        first, second = system.split(coordinates)
+        core, first, second = self.factors.right.T @ first, system.off_right(first), system.off_left(second)
+        turning = self.factors.right @ (lam * (core - core.T) / np.add.outer(values, values))
+        along_right = system.off_right(lam * first - self.descent.T @ second) / values
+        along_left = system.off_left(lam * second - self.descent @ first) / values
+        return 2 * system.normal(coordinates) + np.vstack([turning + along_right, along_left]).ravel()
+
+    def scaled(self, coordinates: Floats) -> Floats:
+        """The root of a preconditioner: turning a weak direction costs λ/s."""
+        system, curvature = self.system, 2 * self.system.typical
+        first, second = system.split(coordinates)
+        share = np.sqrt(curvature / (curvature + self.lam / self.factors.values)) - 1
+        change = np.vstack([system.off_right(first), system.off_left(second)]) * share
+        return np.asarray((coordinates + change.ravel()) / np.sqrt(curvature))
+
+    def moved(self, step: Floats, rank: int) -> Iterate:
+        left, right = self.system.embed(step)
+        right[:, : self.factors.rank] += self.factors.right * self.factors.values
+        factors = Factors.of_product(left, right).leading(rank)
+        return self.at(factors.above(factors.rounding))
+
+
+def refine(start: Iterate, budget: Budget, tolerance: float = EPS) -> Iterate:
+    """Descend to a stationary point. The rank falls where a singular value reaches zero, and never rises."""
+    current = start
+    for _ in range(_STEPS):
+        if not current.error > tolerance or budget.exhausted:
+            break
+        advance("Refining the factors")
+        if (better := _line_search(current, _newton_step(current, budget, tolerance))) is None:
+            break
+        current = better
+    return current
+
+
+def _newton_step(current: Iterate, budget: Budget, tolerance: float) -> Floats:
+    cost = _product_cost(current.system.sensor, current.factors)
+
+    def apply(coordinates: Floats) -> Floats:
+        budget.spend(cost)
+        return current.scaled(current.hessian(current.scaled(coordinates)))
+
+    accuracy = min(0.1, max(np.sqrt(current.error), tolerance / current.error / 4))
+    return current.scaled(conjugate_gradients(apply, current.scaled(current.defect), accuracy, _INNER_STEPS))
+
+
+def _product_cost(sensor: Sensor, factors: Factors) -> float:
+    p, q = factors.shape
+    return 2 * sensor.cost + 12 * factors.rank * (min(p * q, sensor.cost) + 4 * factors.rank * (p + q))
+
+
+def _line_search(current: Iterate, step: Floats) -> Iterate | None:
+    factors, rank = current.factors, current.factors.rank
+    core = factors.right.T @ current.system.split(step)[0] / np.sqrt(np.outer(factors.values, factors.values))
+    if not np.isfinite(core).all():
+        return None
+    length = 1.0
+    if (fall := -np.linalg.eigvalsh(core + core.T)[0] / 2) >= 1:  # a singular value would pass through zero
+        for length in (1.0, 1 / fall):
+            kept = int((np.linalg.eigvalsh(core + core.T) * length / 2 > -1 + 1e-9).sum())
+            if (trial := _boundary(current, step * length, kept)).objective < current.objective:
+                return trial
+        length /= 2
+    # Near the end the objective cannot tell better from worse, but the defect can.
+    blur = 16 * EPS * (current.objective + np.linalg.norm(current.residual) * np.linalg.norm(current.y))
+    for _ in range(_HALVINGS):
+        trial = current.moved(step * length, rank)
+        if trial.objective < current.objective - blur:
+            return trial
+        if trial.objective <= current.objective + blur:
+            return trial if trial.error < 0.9 * current.error else None
+        length /= 2
+    return None
+
+
+def _boundary(current: Iterate, step: Floats, rank: int) -> Iterate:
+    """Take a step, and drop the directions whose singular values it takes to zero or past it."""
+    factors = current.moved(step, current.factors.rank).factors
+    alignment = np.einsum("ki,ki->i", current.factors.left.T @ factors.left, current.factors.right.T @ factors.right)
+    kept = np.sort(np.argsort(-alignment * factors.values)[:rank])
+    return current.at(Factors(factors.left[:, kept], factors.values[kept], factors.right[:, kept]))
