@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 _ARRAYS = ("beta_star", "groups", "weights", "feature_names", "certificate", "witness")
+_ARRAYS += ("D", "D_blocks", "edges", "rows", "cols", "H", "z", "sample_weights", "offset", "classes")
 
 
 class ObjectiveKeywords(TypedDict, total=False):
@@ -80,4 +81,5 @@ def _request(X: Any, y: ArrayLike, beta_bar: ArrayLike | None, keywords: dict[st
     arrays = {name: keywords.pop(name) for name in _ARRAYS if name in keywords}
     require = keywords.get("require", ())
     keywords["require"] = (require,) if isinstance(require, str) else tuple(require)
-    return from_arrays(X, y, beta_bar, **arrays), Options(**keywords)
+    options = Options(**keywords)
+    return from_arrays(X, y, beta_bar, options=options, **arrays), options

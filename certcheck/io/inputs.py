@@ -26,9 +26,11 @@ class Inputs:
     groups: np.ndarray | None = None  # a label a column: integers or str
     weights: Floats | None = None  # of any length; the regularizer decides whether it fits
     feature_names: Sequence[str] | None = None
-    intercept: float | None = None
+    intercept: float | Floats | None = None  # one for each response, or each fit of a path
     # Stored penalty parameters, under these keys: "lambda", "lambda_group", "alpha", "C", "l1_ratio", "ridge".
     parameters: Mapping[str, float] = field(default_factory=dict)
+    # A path of m fits, in place of `beta_bar`: p × m coefficients and their penalties, whose first is in `parameters`.
+    path: tuple[Floats, Floats] | None = None
     certificate: Floats | None = None  # a user's own Q, with p entries
     witness: Floats | None = None  # a user's own θ, with n entries
     # Where β is a matrix or a grid of this shape, X has a column for each entry, and `beta_bar` is flat, row by row.

@@ -38,6 +38,7 @@ class LazyArray:
     chunks: tuple[int, ...] | None = None
     labels: tuple[LazyArray | None, LazyArray | None] = (None, None)  # of the first two axes
     oriented_by: str | None = None  # the writer, if its metadata says which axis is which
+    levels: LazyArray | None = None  # a categorical's values, in their own order
     only_for: tuple[str, ...] | None = None  # the roles that its name can give it; None is any
     obstacle: str | None = None  # why it cannot be read, as a sentence that lacks its subject
 
@@ -81,6 +82,26 @@ class LazyArray:
 
         labels = self.labels[axis] if axis < 2 else None
         return replace(self, shape=(self.size,), read=read, chunks=None, labels=(labels, None))
+
+    def merged(self, axis: int) -> LazyArray:
+        """Three axes as two: `axis` and the next become one, row by row."""
+        outer, inner = self.shape[axis : axis + 2]
+
+        def read(cuts: tuple[slice, ...]) -> np.ndarray:
+            cut, first = cuts[axis], cuts[axis].start // inner
+            slabs = (slice(first, -(-cut.stop // inner)), slice(0, inner))
+            block = self.read((*cuts[:axis], *slabs, *cuts[axis + 1 :]))
+            inside = slice(cut.start - first * inner, cut.stop - first * inner)
+            return block.reshape(len(block), -1)[:, inside] if axis else block.reshape(-1, block.shape[2])[inside]
+
+        shape = (*self.shape[:axis], outer * inner, *self.shape[axis + 2 :])
+        steps = self.chunks and (*self.chunks, *self.shape[len(self.chunks) :])
+        chunks = steps and (*steps[:axis], steps[axis] * inner, *steps[axis + 2 :])
+        return dense(shape, self.dtype, read, self.layout, chunks)
+
+    @property
+    def is_sparse(self) -> bool:
+        return self.layout.startswith("sparse")
 
 
 Contents = dict[str, LazyArray]  # by key, with "/" between nested names

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,40 +11,49 @@ import numpy as np
 
 from certcheck.designs.storage.exact import exact_floats
 from certcheck.errors import InputError
+from certcheck.io.arrays import Arrays
 from certcheck.io.inputs import Inputs
 from certcheck.io.lazy import LazyArray, dense, held
+from certcheck.io.purpose import Purpose
 from certcheck.io.roles import ROLES
 from certcheck.io.sparse import from_scipy
 from certcheck.io.tables import Part, Table, from_records, table
 from certcheck.io.validation import validate
+from certcheck.options import Options
 
 _FRAME_CHUNKS = (1 << 14, 1)  # pandas keeps columns apart and spends time on each, so read long runs of few
 
 
 def from_arrays(
-    X: Any,
-    y: Any,
+    X: Any = None,
+    y: Any = None,
     beta_bar: Any = None,
     *,
-    beta_star: Any = None,
-    groups: Any = None,
-    weights: Any = None,
-    feature_names: Any = None,
-    certificate: Any = None,
-    witness: Any = None,
+    options: Options | None = None,
+    needs_candidate: bool = False,
+    **others: Any,
 ) -> Inputs:
-    """Each is a NumPy array, a list, a SciPy sparse matrix, an h5py dataset, a DataFrame or a Series. X is n × p."""
-    optional = {
-        "beta_bar": beta_bar,
-        "beta_star": beta_star,
-        "groups": groups,
-        "weights": weights,
-        "feature_names": feature_names,
-        "certificate": certificate,
-        "witness": witness,
-    }
-    given = {"X": X, "y": y} | {role: value for role, value in optional.items() if value is not None}
-    return validate({role: _adapt(role, value) for role, value in given.items()}, {}, transpose=False)
+    """Each keyword is a role, and each value is as `adapt_all` takes it. X is never transposed."""
+    arrays = adapt_all({"X": X, "y": y, "beta_bar": beta_bar, **others})
+    return validate(Arrays(arrays, Purpose(options, needs_candidate=needs_candidate), _missing))
+
+
+def adapt_all(values: Mapping[str, Any]) -> dict[str, LazyArray]:
+    """Each is a NumPy array, a list, a SciPy sparse matrix, an h5py dataset, a DataFrame, a Series or None.
+
+    The candidate may also be a tuple of factors: (U, V), or (U, s, Vt) as an SVD gives them.
+    """
+    given = {role: value for role, value in values.items() if value is not None}
+    if unknown := given.keys() - ROLES.keys():
+        raise TypeError(f"There is no input called {min(unknown)!r}.")
+    factors = given.get("beta_bar")
+    if isinstance(factors, tuple) and len(factors) in (2, 3) and getattr(factors[0], "ndim", 0) == 2:
+        given |= zip(("U", "V") if len(factors) == 2 else ("U", "d", "Vt"), given.pop("beta_bar"), strict=True)
+    return {role: _adapt(role, value) for role, value in given.items()}
+
+
+def _missing(role: str) -> InputError:
+    return InputError(f"{role} is None. Pass an array for {ROLES[role].meaning}.")
 
 
 def _adapt(role: str, value: Any) -> LazyArray:
@@ -58,6 +68,8 @@ def _adapt(role: str, value: Any) -> LazyArray:
     if _is_a(value, "pandas", "DataFrame"):
         return _from_frame(value)
     array = from_records(held(_as_array(role, value)))
+    if _is_a(getattr(value, "dtype", None), "pandas", "CategoricalDtype"):
+        array = replace(array, levels=held(np.asarray(value.dtype.categories)))
     if _is_a(value, "pandas", "Series"):
         return replace(array, labels=(held(_labels(value.index)), None))
     return array
@@ -68,8 +80,6 @@ def _is_a(value: Any, module: str, name: str) -> bool:
 
 
 def _as_array(role: str, value: Any) -> np.ndarray:
-    if value is None:
-        raise InputError(f"{role} is None. Pass an array.")
     if _is_a(value, "numpy.ma", "MaskedArray") and value.mask.any():
         raise InputError(f"{role} has masked entries. Drop or impute missing values, as the fit did.")
     if _is_a(value, "pandas", "Series") and value.hasnans:
@@ -78,6 +88,8 @@ def _as_array(role: str, value: Any) -> np.ndarray:
         array = np.asarray(value)
         if ROLES[role].kind == "labels":
             return array.astype(object) if array.dtype.kind == "T" else array  # variable-width text
+        if role == "y" and array.dtype.kind in "OT" and all(isinstance(label, str) for label in array.flat):
+            return array.astype(object).astype(str)
         if isinstance(value, list | tuple) and array.dtype.kind == "f" and (np.abs(array) >= 2.0**53).any():
             array = np.array(value, dtype=object)  # NumPy rounds large integers that share a list with floats
         return exact_floats(array, role) if array.dtype.kind == "O" else array

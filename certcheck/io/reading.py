@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
 from certcheck.errors import InputError
+from certcheck.io.arrays import Arrays
 from certcheck.io.casting import Casting, other_file, requests
 from certcheck.io.formats import Source, open_source
 from certcheck.io.inputs import Inputs
 from certcheck.io.lazy import LazyArray
-from certcheck.io.roles import PARAMETERS
+from certcheck.io.purpose import Purpose
 from certcheck.io.validation import validate
-from certcheck.options import Selection
+from certcheck.options import Options, Selection
 from certcheck.results import Entry, InspectResult
 
 DEFAULT_FILE = "data.h5"
@@ -23,33 +24,40 @@ DEFAULT_FILE = "data.h5"
 
 @contextmanager
 def read(
-    path: str, selection: Selection, *, needs_candidate: bool = True, needs_penalty: bool = True
+    path: str,
+    selection: Selection,
+    options: Options | None = None,
+    *,
+    needs_candidate: bool = True,
+    needs_penalty: bool = True,
+    given: Mapping[str, LazyArray] | None = None,
 ) -> Iterator[Inputs]:
     """The files stay open inside the block, since X is read from them on every pass. `-` is standard input.
 
     A stored candidate or penalty that is not needed is still read, but if it is unusable it is skipped with a note.
     """
-    dispensable = [] if needs_penalty else list(PARAMETERS)
-    if not needs_candidate and selection.beta is None:
-        dispensable.append("beta_bar")
+    purpose = Purpose(options, selection.transpose, needs_candidate or selection.beta is not None, needs_penalty)
     with ExitStack() as stack:
-        main, casting = _open(path, selection, stack)
-        yield _inputs(main, casting, selection, dispensable)
+        main, casting = _open(path, selection, purpose, stack)
+        casting.cast(selection, given or {})
+        yield _inputs(main, casting, purpose)
 
 
-def inspect(path: str, selection: Selection) -> InspectResult:
+def inspect(path: str, selection: Selection, options: Options | None = None) -> InspectResult:
     """Only a file that cannot be opened at all raises. Any other refusal is the result's `obstacle`."""
+    purpose = Purpose(options, selection.transpose)
     with ExitStack() as stack:
-        main, casting = _open(path, selection, stack)
+        main, casting = _open(path, selection, purpose, stack)
         inputs, obstacle = None, None
         try:
-            inputs = _inputs(main, casting, selection, ())
+            casting.cast(selection, {})
+            inputs = _inputs(main, casting, purpose)
         except InputError as error:
             obstacle = str(error)
         entries = {key: _entry(key, array, None) for key, array in main.contents.items()}
-        for role, (source, key, array) in casting.found.items():
-            key = key if source is main else f"{source.name}:{key}"
-            entries[key] = _entry(key, main.contents.get(key, array), role)
+        for role, found in casting.found.items():
+            key = found.name(main)
+            entries[key] = _entry(key, main.contents.get(key, found.array), role)
         n, p = inputs.X.shape if inputs else (None, None)
         return InspectResult(
             source=main.name,
@@ -68,27 +76,19 @@ def files_named(path: str, selection: Selection) -> list[str]:
     return list(dict.fromkeys(others if path == "-" else [path, *others]))
 
 
-def _open(path: str, selection: Selection, stack: ExitStack) -> tuple[Source, Casting]:
+def _open(path: str, selection: Selection, purpose: Purpose, stack: ExitStack) -> tuple[Source, Casting]:
     opened = cache(partial(open_source, stack=stack, allow_external=selection.allow_external))
     if path == DEFAULT_FILE and not Path(path).exists() and selection.x and (other := other_file(selection.x)):
         path = other[0]  # `--x FILE` alone needs no default file
-    return opened(path), Casting(opened(path), opened)
+    return opened(path), Casting(opened(path), opened, purpose)
 
 
-def _inputs(main: Source, casting: Casting, selection: Selection, dispensable: Collection[str]) -> Inputs:
-    casting.cast(selection, dispensable)
-    names, renamed = {}, []
-    for role, (source, key, _) in casting.found.items():
-        names[role] = key if source is main else f"{source.name}:{key}"
-        if names[role] != role:
-            renamed.append(f"{role} from '{names[role]}'")
-    inputs = validate(
-        {role: found.array for role, found in casting.found.items()},
-        names,
-        transpose=selection.transpose,
-        dispensable=dispensable,
-        notes=[f"Read {', '.join(renamed)}.", *casting.notes] if renamed else casting.notes,
-    )
+def _inputs(main: Source, casting: Casting, purpose: Purpose) -> Inputs:
+    names = {role: found.name(main) for role, found in casting.found.items()}
+    renamed = [f"{role} from '{name}'" for role, name in names.items() if name != role]
+    notes = [f"Read {', '.join(renamed)}.", *casting.notes] if renamed else casting.notes
+    arrays = {role: found.array for role, found in casting.found.items()}
+    inputs = validate(Arrays(arrays, purpose, casting.missing, names, notes))
     return replace(inputs, source=main.name)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from certcheck.designs.storage.exact import exact_floats
 from certcheck.designs.storage.sparse import SparseStorage, corrupt_sparse
 from certcheck.io.lazy import LazyArray, held
+from certcheck.numerics.arrays import Floats, Indices, Mask
 
 
 def compressed(by: str, shape: tuple[int, ...], data: LazyArray, indices: LazyArray, pointers: LazyArray) -> LazyArray:
@@ -30,6 +32,7 @@ def compressed(by: str, shape: tuple[int, ...], data: LazyArray, indices: LazyAr
 
 def coordinates(shape: tuple[int, ...], data: LazyArray, rows: LazyArray, columns: LazyArray) -> LazyArray:
     """Entries in no order cannot be streamed, so they are sorted into columns in memory."""
+    data, rows, columns = data.flattened(), rows.flattened(), columns.flattened()
 
     def by_columns() -> LazyArray:
         _require_integers(rows, columns)
@@ -56,8 +59,30 @@ def from_scipy(matrix: Any) -> LazyArray:
         return held(matrix.toarray())
     if matrix.format in ("csr", "csc"):
         return compressed(matrix.format, matrix.shape, held(matrix.data), held(matrix.indices), held(matrix.indptr))
-    entries = matrix.tocoo(copy=False)
-    return coordinates(entries.shape, held(entries.data), held(entries.row), held(entries.col))
+    stored = matrix.tocoo(copy=False)
+    return coordinates(stored.shape, held(stored.data), held(stored.row), held(stored.col))
+
+
+def selection(columns: Indices, width: int) -> LazyArray:
+    """The matrix whose row i picks entry `columns[i]`."""
+    ones = np.broadcast_to(1.0, len(columns))
+    return compressed("csr", (len(columns), width), held(ones), held(columns), held(np.arange(len(columns) + 1)))
+
+
+def entries(matrix: LazyArray, keep: Callable[[Floats], Mask]) -> tuple[Indices, Indices, Floats]:
+    """Rows, columns and values, row by row: all that a sparse matrix stores, or those to `keep` of a dense one."""
+    parts = []
+    for down, across, tile in matrix.storage().tiles():
+        if isinstance(tile, np.ndarray):
+            rows, columns = np.nonzero(keep(tile))
+            values = tile[rows, columns]
+        else:
+            stored = tile.tocoo()
+            rows, columns, values = stored.row.astype(np.intp), stored.col.astype(np.intp), stored.data
+        parts.append((rows + down.start, columns + across.start, values))
+    rows, columns, values = (np.concatenate(part) for part in zip(*parts, strict=True))
+    order = np.argsort(rows * matrix.shape[1] + columns, kind="stable")
+    return rows[order], columns[order], values[order]
 
 
 def _require_integers(*parts: LazyArray) -> None:

@@ -2,191 +2,115 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from certcheck.designs.design import LARGEST_ENTRY, describe_bad_value
 from certcheck.designs.storage.exact import exact_floats
 from certcheck.errors import InputError
+from certcheck.io.arrays import Arrays
+from certcheck.io.classes import encode_classes
+from certcheck.io.forms import read_form
 from certcheck.io.inputs import Inputs
-from certcheck.io.labels import Names, as_text, is_counting, matching_order
-from certcheck.io.lazy import LONGEST_AXIS, LazyArray, decoding, describe_shape, held
-from certcheck.io.orientation import check_square, orient
-from certcheck.io.roles import PARAMETERS, ROLES, excusing
+from certcheck.io.lazy import held
+from certcheck.io.operators import analysis_blocks, analysis_operator, edge_list
+from certcheck.io.roles import PARAMETERS, ROLES
 from certcheck.numerics.arrays import Floats
 
-_AXES = ("rows", "columns")
 
-
-def validate(
-    arrays: Mapping[str, LazyArray],
-    names: Mapping[str, str],
-    *,
-    transpose: bool | None,
-    dispensable: Collection[str] = (),
-    notes: Iterable[str] = (),
-) -> Inputs:
-    """`names` says what messages call each role's array, where that is not the role itself."""
-    check = _Validation(arrays, names, dispensable, list(notes))
-    check.X, orientation, in_doubt = orient(check.matrix(), check.flat("y"), arrays.get("beta_bar"), transpose)
-    y = check.vector("y", axis=0)
-    feature_names = check.feature_names()
-    groups = check.groups()
-    inputs = Inputs(
-        y=y,
-        beta_bar=check.optional("beta_bar", axis=1),
-        beta_star=check.optional("beta_star", axis=1),
+def validate(arrays: Arrays) -> Inputs:
+    classes = encode_classes(arrays)
+    inputs = read_form(arrays)
+    if arrays.purpose.needs_candidate and inputs.beta_bar is None and not (inputs.factors or inputs.path):
+        raise arrays.missing("beta_bar")
+    groups, operator = _groups(arrays), analysis_operator(arrays)
+    return replace(
+        inputs,
+        classes=classes,
         groups=groups,
-        weights=check.weights(groups),
-        feature_names=feature_names,
-        intercept=check.number("intercept") if "intercept" in arrays else None,
-        parameters=check.parameters(),
-        certificate=check.optional("certificate", axis=1),
-        witness=check.optional("witness", axis=0),
-        X=check.X.storage(),
+        weights=_weights(arrays, groups),
+        feature_names=arrays.feature_names,
+        intercept=_intercept(arrays, inputs),
+        parameters=_parameters(arrays),
+        witness=arrays.optional("witness", lambda role: arrays.vector(role, axis=0)),
+        analysis=operator,
+        analysis_blocks=None if operator is None else analysis_blocks(arrays, operator.shape[0]),
+        edges=edge_list(arrays),
+        sample_weights=_sample_weights(arrays),
+        offset=_offset(arrays),
+        notes=tuple(arrays.notes),
     )
-    if in_doubt:
-        orientation = check_square(inputs.X, inputs.y, inputs.beta_bar)
-    return replace(inputs, notes=tuple(filter(None, [orientation, *check.notes])))
 
 
-class _Validation:
-    X: LazyArray  # once it is oriented
+def _groups(arrays: Arrays) -> np.ndarray | None:
+    if "groups" in arrays:
+        with arrays.excusing("groups"):
+            return arrays.labels("groups", arrays.along("groups", axis=1), "column")
+    return None
 
-    def __init__(
-        self, arrays: Mapping[str, LazyArray], names: Mapping[str, str], dispensable: Collection[str], notes: list[str]
-    ) -> None:
-        self._arrays = arrays
-        self._names = {role: names.get(role, role) for role in arrays}
-        self._dispensable = dispensable
-        self.notes = notes
 
-    def matrix(self) -> LazyArray:
-        X = self._readable("X")
-        if len(X.shape) != 2:
-            raise InputError(
-                f"{self._names['X']} must be a matrix, with a row a sample and a column a feature, "
-                f"but its shape is {X.shape}."
-            )
-        return X
-
-    def flat(self, role: str) -> LazyArray:
-        array = self._readable(role)
-        if not array.is_vector:
-            raise InputError(
-                f"{self._names[role]} must be a vector, but it is {describe_shape(array.shape)}. "
-                "Keep one row or column of it."
-            )
-        return array.flattened()
-
-    def vector(self, role: str, axis: int) -> Floats:
-        return self._finite(role, self._along(role, axis))
-
-    def optional(self, role: str, axis: int) -> Floats | None:
-        if role in self._arrays:
-            with excusing(role, self._dispensable, self.notes):
-                return self.vector(role, axis)
+def _weights(arrays: Arrays, groups: np.ndarray | None) -> Floats | None:
+    if "weights" not in arrays:
         return None
+    array, (n, p), name = arrays.flat("weights"), arrays.X.shape, arrays.names["weights"]
+    if array.size == p:
+        return arrays.vector("weights", axis=1)
+    if array.size == n and groups is None and arrays.purpose.regularizer == "l1":
+        raise InputError(
+            f"{name} has an entry for each of the {n:,} samples, but penalty weights need one for each of the {p:,} "
+            f"columns. If they weight the samples, call them sample_weights, or pass --sample-weights {name}."
+        )
+    values = array.load()
+    if groups is not None and array.labels[0] is not None:
+        in_order = groups[np.sort(np.unique(groups, return_index=True)[1])]
+        if len(in_order) == array.size:
+            values = arrays.aligned("weights", array, held(in_order), "the groups")
+    return arrays.finite("weights", values)
 
-    def groups(self) -> np.ndarray | None:
-        if "groups" not in self._arrays:
-            return None
-        labels = self._along("groups", axis=1)
-        if labels.dtype.kind in "biu":
-            return labels.astype(np.int64)
-        if labels.dtype.kind != "f":
-            with decoding(self._names["groups"]):
-                return as_text(labels).copy()
-        if len(bad := np.flatnonzero(~((labels == np.rint(labels)) & (np.abs(labels) < np.float64(2**63))))):
-            raise InputError(
-                f"{self._names['groups']}[{bad[0]}] is {labels[bad[0]]}. Give every column a whole number or a name."
-            )
-        return labels.astype(np.int64)
 
-    def weights(self, groups: np.ndarray | None) -> Floats | None:
-        if "weights" not in self._arrays:
-            return None
-        array = self.flat("weights")
-        if array.size == self.X.shape[1]:
-            return self.vector("weights", axis=1)
-        values = array.load()
-        if groups is not None and array.labels[0] is not None:
-            in_order = groups[np.sort(np.unique(groups, return_index=True)[1])]
-            if len(in_order) == array.size:
-                values = self._aligned("weights", array, held(in_order), "the groups")
-        return self._finite("weights", values)
+def _sample_weights(arrays: Arrays) -> Floats | None:
+    if "sample_weights" not in arrays:
+        return None
+    weights, name = arrays.vector("sample_weights", axis=0), arrays.names["sample_weights"]
+    if weights.min() < 0:
+        raise InputError(f"{name}[{weights.argmin()}] is {weights.min():g}. Sample weights must not be negative.")
+    if not weights.any():
+        raise InputError(f"{name} is all zero. Give some sample a positive weight.")
+    return weights
 
-    def feature_names(self) -> Names | None:
-        """Names that cannot be read are skipped, since no verdict depends on them. Those read label X's columns."""
-        if (array := self._arrays.get("feature_names")) and array.obstacle:
-            self.notes.append(f"The feature names were skipped: {self._names['feature_names']} {array.obstacle}")
-        elif array:
-            names = self._along("feature_names", axis=1)
-            if self.X.labels[1] is None:
-                self.X = replace(self.X, labels=(self.X.labels[0], held(names)))
-            return Names(names.copy())
-        if self.X.labels[1] is None or is_counting(names := self.X.labels[1].load()):
-            return None
-        return Names(names.copy())
 
-    def number(self, role: str) -> float:
-        array = self._readable(role)
-        if array.size != 1:
-            mend = "Store the one that goes with the candidate" + (", or pass --lambda." if role in PARAMETERS else ".")
-            raise InputError(f"{self._names[role]} must be one number, but it holds {array.size:,}. {mend}")
-        value = float(exact_floats(array.load().reshape(1), self._names[role])[0])
-        if not np.isfinite(value):
-            raise InputError(f"{self._names[role]} is {value}. Store a finite number.")
-        return value
+def _offset(arrays: Arrays) -> Floats | None:
+    if "offset" not in arrays or (arrays["offset"].size == 1 and not arrays["offset"].load().any()):
+        return None  # a glmnet fit records that it had none as FALSE
+    return arrays.vector("offset", axis=0)
 
-    def parameters(self) -> dict[str, float]:
-        found = {}
-        for role in PARAMETERS:
-            if role in self._arrays:
-                with excusing(role, self._dispensable, self.notes):
-                    found[role] = self.number(role)
-        return found
 
-    def _readable(self, role: str) -> LazyArray:
-        array, name = self._arrays[role], self._names[role]
-        if array.obstacle:
-            raise InputError(f"{name} {array.obstacle}")
-        if not array.is_real and (ROLES[role].kind != "labels" or array.dtype.kind not in "SUO"):
-            held_kind = {"c": "complex numbers", **dict.fromkeys("SU", "text")}.get(array.dtype.kind, array.dtype)
-            raise InputError(f"{name} holds {held_kind}, but must hold real numbers. Convert it, or choose another.")
-        if min(array.shape, default=1) < 1:
-            raise InputError(f"{name} is empty: its shape is {array.shape}. Fill it, or leave it out.")
-        if max(array.shape, default=1) > LONGEST_AXIS:
-            raise InputError(
-                f"{name} declares the shape {describe_shape(array.shape)}, past the limit of {LONGEST_AXIS:,} a side."
-            )
-        return array
+def _intercept(arrays: Arrays, inputs: Inputs) -> float | Floats | None:
+    if "intercept" not in arrays:
+        return None
+    fits = inputs.path[0] if inputs.path else inputs.y
+    if fits.ndim == 2 and arrays["intercept"].size == fits.shape[1]:
+        return arrays.finite("intercept", arrays.flat("intercept").load())
+    if not arrays.purpose.needs_candidate and arrays["intercept"].size > 1:
+        return 0.0  # those of a stored path: only their presence matters to a solve
+    return _number(arrays, "intercept")
 
-    def _along(self, role: str, axis: int) -> np.ndarray:
-        """The values, one for each of X's rows or columns and in their order."""
-        array = self.flat(role)
-        if array.size != self.X.shape[axis]:
-            mend = f"It needs one for each of the {self.X.shape[axis]:,} {_AXES[axis]}."
-            if array.size == self.X.shape[1 - axis]:
-                mend += " If X has a row a feature, transpose it."
-            elif role == "beta_bar" and array.size == self.X.shape[1] + 1:
-                mend += " If one is the intercept, as in R's coef(), keep it apart as 'intercept'."
-            raise InputError(
-                f"{self._names[role]} has {array.size:,} entries, but X is {describe_shape(self.X.shape)}. {mend}"
-            )
-        return self._aligned(role, array, self.X.labels[axis], f"the {_AXES[axis]} of X")
 
-    def _aligned(self, role: str, array: LazyArray, wanted: LazyArray | None, target: str) -> np.ndarray:
-        values, own, name = array.load(), array.labels[0], self._names[role]
-        if own is None or wanted is None or (order := matching_order(own.load(), wanted.load(), name, target)) is None:
-            return values
-        self.notes.append(f"{name} was reordered by its labels, to match {target}.")
-        return values[order]
+def _parameters(arrays: Arrays) -> dict[str, float]:
+    found = {}
+    for role in PARAMETERS:
+        if role in arrays:
+            with arrays.excusing(role):
+                found[role] = _number(arrays, role)
+    return found
 
-    def _finite(self, role: str, values: np.ndarray) -> Floats:
-        floats = exact_floats(values, self._names[role]).copy()  # no view of a file, or of the caller's array
-        if len(bad := np.flatnonzero(~(np.abs(floats) <= LARGEST_ENTRY))):
-            raise InputError(describe_bad_value(f"{self._names[role]}[{bad[0]}]", float(floats[bad[0]])))
-        return floats
+
+def _number(arrays: Arrays, role: str) -> float:
+    array, name, flag = arrays[role], arrays.names[role], ROLES[role].flag
+    if array.size != 1:
+        mend = "Store the one that goes with the candidate" + (f", or pass {flag}." if flag else ".")
+        raise InputError(f"{name} must be one number, but it holds {array.size:,}. {mend}")
+    value = float(exact_floats(array.load().reshape(1), name)[0])
+    if not np.isfinite(value):
+        raise InputError(f"{name} is {value}. Store a finite number.")
+    return value

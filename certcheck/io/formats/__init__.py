@@ -12,6 +12,7 @@ from typing import BinaryIO
 
 from certcheck.errors import InputError
 from certcheck.io.formats.numpy_files import read_npy, read_npz
+from certcheck.io.formats.sparse_parts import with_sparse_matrices
 from certcheck.io.lazy import Contents, decoding
 
 _HDF5 = b"\x89HDF\r\n\x1a\n"
@@ -45,7 +46,8 @@ def open_source(path: str, *, stack: ExitStack, allow_external: bool) -> Source:
     except OSError as error:
         raise InputError(f"Cannot open {name}: {error.strerror}. Name a file that you can read.") from error
     with decoding(name):
-        return Source(name, *_adapt(file, name, stack, allow_external))
+        kind, contents = _adapt(file, name, stack, allow_external)
+        return Source(name, kind, with_sparse_matrices(contents))
 
 
 def _open_seekable(path: str, stack: ExitStack) -> BinaryIO:
@@ -65,7 +67,7 @@ def _adapt(file: BinaryIO, name: str, stack: ExitStack, allow_external: bool) ->
     if not head:
         raise InputError(f"{name} is empty. Save the problem to it again.")
     if head.startswith(b"PK"):
-        return read_npz(file, stack)
+        return read_npz(file, Path(name).stem, stack)
     if head.startswith(b"\x93NUMPY"):
         return "NPY", read_npy(file, Path(name).stem)
     if head[124:] in (b"\x00\x01IM", b"\x01\x00MI"):

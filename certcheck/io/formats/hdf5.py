@@ -12,7 +12,7 @@ from certcheck.errors import InputError
 from certcheck.io.formats import hdf5_anndata, hdf5_matlab, hdf5_octave, hdf5_pandas
 from certcheck.io.formats.hdf5_nodes import Node, Unreadable
 from certcheck.io.lazy import Contents, LazyArray, describe_failure, held, unreadable
-from certcheck.io.roles import NUMBER_NAMES
+from certcheck.io.roles import ATTRIBUTE_NAMES
 
 _ADAPTERS = (hdf5_matlab.adapt, hdf5_octave.adapt, hdf5_pandas.adapt, hdf5_anndata.adapt)
 _BOOKKEEPING = ("#refs#", "#subsystem#")  # MATLAB's
@@ -55,10 +55,14 @@ def _adapt(node: Node) -> LazyArray | None:
 
 
 def _attributes(node: Node, prefix: str) -> Contents:
-    """Only those named as a parameter: the rest is writers' metadata, some of which h5py cannot read."""
+    """Only those named as a parameter or as classes: the rest is writers' metadata, some of which h5py cannot read."""
     attributes = node.item.attrs
     return {
-        f"{prefix}{name}": replace(held(np.asarray(attributes[name])), layout="attribute")
+        f"{prefix}{name}": replace(held(_plain(np.asarray(attributes[name]))), layout="attribute")
         for name in attributes
-        if name.lower() in NUMBER_NAMES
+        if name.lower() in ATTRIBUTE_NAMES
     }
+
+
+def _plain(values: np.ndarray) -> np.ndarray:
+    return values.astype(str) if values.dtype.kind == "O" else values

@@ -12,7 +12,10 @@ from certcheck.io.lazy import Contents, LazyArray
 from certcheck.io.sparse import compressed
 
 # A column of `obs` called "group" is about samples, and `raw/X` is not the design. Any can still be named by its key.
-_ROLES_BY_SECTION = {"obs": ("y", "witness"), **dict.fromkeys(("raw", "layers", "obsm", "obsp", "varp"), ())}
+_ROLES_BY_SECTION = {
+    "obs": ("y", "witness", "sample_weights", "offset"),
+    **dict.fromkeys(("raw", "layers", "obsm", "obsp", "varp"), ()),
+}
 
 
 def adapt(node: Node) -> LazyArray | None:
@@ -50,7 +53,7 @@ def _categorical(node: Node) -> LazyArray:
         _require_present(node, (chosen < 0) | (chosen >= categories.size))
         return np.asarray(categories.load()[chosen])
 
-    return replace(codes, dtype=categories.dtype, layout="categorical", read=read)
+    return replace(codes, dtype=categories.dtype, layout="categorical", levels=categories, read=read)
 
 
 def _nullable(node: Node) -> LazyArray:

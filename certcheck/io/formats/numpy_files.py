@@ -13,7 +13,7 @@ from zipfile import ZIP_STORED, ZipFile, ZipInfo
 from numpy.lib import format as npy
 
 from certcheck.io.formats.raw import Fetch, mapping, raw_reader
-from certcheck.io.labels import as_text
+from certcheck.io.formats.sparse_parts import take_sparse
 from certcheck.io.lazy import (
     PICKLED,
     Contents,
@@ -24,7 +24,6 @@ from certcheck.io.lazy import (
     describe_shape,
     unreadable,
 )
-from certcheck.io.sparse import compressed, coordinates
 from certcheck.io.tables import from_records
 
 _SMALL_MEMBER = 1 << 24  # bytes; read whole, which also checks the CRC that mapping skips
@@ -36,7 +35,7 @@ def read_npy(file: BinaryIO, key: str) -> Contents:
     return {key: _array(key, file, os.fstat(file.fileno()).st_size, mapping(file.fileno), "mapped")}
 
 
-def read_npz(file: BinaryIO, stack: ExitStack) -> tuple[str, Contents]:
+def read_npz(file: BinaryIO, stem: str, stack: ExitStack) -> tuple[str, Contents]:
     archive = stack.enter_context(ZipFile(file))
     contents = {}
     for member in archive.infolist():
@@ -46,7 +45,7 @@ def read_npz(file: BinaryIO, stack: ExitStack) -> tuple[str, Contents]:
             except Exception as error:  # it may be an array that nothing needs
                 contents[key] = unreadable("damaged", describe_failure(error))
     if {"format", "shape", "data"} <= contents.keys():
-        return "SciPy sparse NPZ", {"X": _sparse(contents)} | contents
+        return "SciPy sparse NPZ", {stem if stem in ("D", "H") else "X": take_sparse(contents, "")} | contents
     return "NPZ", contents
 
 
@@ -84,15 +83,3 @@ def _array(key: str, header: IO[bytes], size: int, fetch: Fetch, layout: str, *,
     read = decoding(key)(raw_reader(fetch, header.tell(), stored, dtype))
     array = dense(stored, dtype, read, layout + ", Fortran order" * fortran, (1, *stored[1:]) if by_rows else None)
     return from_records(array.transposed() if fortran else array)
-
-
-def _sparse(contents: Contents) -> LazyArray:
-    """Takes the matrix's parts out of `contents`."""
-    contents.pop("_is_array", None)
-    by = str(as_text(contents.pop("format").load()))
-    shape, data = tuple(contents.pop("shape").load().astype(int).tolist()), contents.pop("data")
-    if len(shape) == 2 and by in ("csr", "csc"):
-        return compressed(by, shape, data, contents.pop("indices"), contents.pop("indptr"))
-    if len(shape) == 2 and by == "coo":
-        return coordinates(shape, data, contents.pop("row"), contents.pop("col"))
-    return unreadable(f"sparse {by.upper()}", "is not a CSR, CSC or COO matrix. Save X.tocsr() instead.", shape)
