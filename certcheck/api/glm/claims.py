@@ -1,0 +1,54 @@
+"""Where the claims differ under a likelihood: Q and β̂ may not exist, and an intercept is never part of the support."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from certcheck.api.glm.structure import SEPARATED
+from certcheck.api.glm.study import LikelihoodStudy
+from certcheck.api.irrepresentable import irrepresentable
+from certcheck.api.solution import Solved, uniqueness
+from certcheck.api.support import support
+from certcheck.results import Claims, GaugeClaim, RecoveryClaim, SupportClaim
+
+
+def gather_claims(study: LikelihoodStudy, solved: Solved, recovery: RecoveryClaim) -> Claims:
+    unique = uniqueness(study.setting, solved)
+    if recovery.competitor:
+        recovery = replace(recovery, competitor=study.setting.on_features(recovery.competitor))
+    kept = SupportClaim("fails", "enclosed", SEPARATED) if unique.reason == SEPARATED else _support(study, solved)
+    return Claims(_irrepresentable(study), _noiseless(study), kept, unique, recovery)
+
+
+def _irrepresentable(study: LikelihoodStudy) -> GaugeClaim:
+    if study.certificate.exists == "holds" or study.injective != "holds":
+        return irrepresentable(study, study.gauge)
+    if study.certificate.exists == "fails":
+        reason = "There is no tangent certificate at this λ: on the support, the objective of (11) has no minimiser."
+    else:
+        reason = "Newton's method on (11) could neither enclose a tangent certificate nor show that there is none."
+    return GaugeClaim(study.certificate.exists, "enclosed", reason, study.eta)
+
+
+def _noiseless(study: LikelihoodStudy) -> GaugeClaim:
+    if study.hessian.tangent or study.injective != "holds":
+        return irrepresentable(study, study.noiseless_gauge)
+    reason = "The candidate's linear predictors are so large that its Hessian cannot be proven invertible."
+    return GaugeClaim("undecided", "enclosed", reason, study.eta)
+
+
+def _support(study: LikelihoodStudy, solved: Solved) -> SupportClaim:
+    if not study.setting.convention.penalised_intercept:
+        return support(study, solved)
+    # Judge the candidate with the solution's intercept, so that only features can differ.
+    own, found = study.restriction.face.point, solved.restriction.face.point
+    candidate = study.problem.at(np.append(own[:-1], found[-1]))
+    if solved.optimum is None:
+        return support(
+            replace(study, restriction=candidate, optimum=study.structure.examine(candidate, study.lam, None)), solved
+        )
+    if np.sign(own[-1]) == np.sign(found[-1]):
+        return support(study, solved)
+    return support(replace(study, restriction=candidate, optimum=solved.optimum), solved)

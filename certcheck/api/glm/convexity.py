@@ -1,0 +1,45 @@
+"""Local restricted strong convexity (Definition 4.1): the Hessian's constants, less what Lemma 6.1 takes away."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from certcheck.api.convexity import bracketed_convexity, quick_convexity
+from certcheck.api.glm.study import LikelihoodStudy
+from certcheck.api.study import Study
+from certcheck.results import Interval, Rsc
+from certcheck.theorems.convexity import Cone
+from certcheck.theorems.glm.oracle import least_secant_share
+
+RADIUS = 1.0  # no linear predictor moves further: odds and rates change by a factor of e at most
+
+
+@dataclass(frozen=True)
+class _Quadratic(Study):
+    """The Hessian's design, with the likelihood's own gradient in the cone."""
+
+    likelihood: Study
+
+    @property
+    def cone(self) -> Cone:
+        return self.likelihood.cone
+
+
+def local_convexity(study: LikelihoodStudy, budget: float | None = None) -> Rsc:
+    """Quick, or with a budget as narrow brackets. The upper ends are approached as the step from β̄ shrinks."""
+    if (tangent := study.hessian.tangent) is None:
+        unknown, cone = Interval(0.0, 0.0 if study.injective == "fails" else np.inf), study.cone
+        kind = "noisy" if cone.noisy else "noise_free"
+        return Rsc(tangent=unknown, support=unknown, cone=kind, noise_level=cone.noise_level.upper)
+    quadratic = _Quadratic(**study.shared(restriction=tangent.restriction, tangent=tangent), likelihood=study)
+    rsc = (quick_convexity(quadratic) if budget is None else bracketed_convexity(quadratic, budget)).constants
+    l2, l1 = (None if each is None else _local(each) for each in (rsc.l2, rsc.l1))
+    return replace(rsc, tangent=_local(rsc.tangent), support=_local(rsc.support), l2=l2, l1=l1)
+
+
+def _local(constant: Interval) -> Interval:
+    if np.isinf(constant.lower):
+        return constant
+    return replace(constant, lower=max(0.0, float((least_secant_share(RADIUS) * constant.lower).lower)))

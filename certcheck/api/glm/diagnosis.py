@@ -1,0 +1,62 @@
+"""Find the tool whose objective a candidate does solve. It reads only the candidate's own columns."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from certcheck.api.glm.fit import intercept_pull
+from certcheck.api.glm.setting import LikelihoodSetting
+from certcheck.api.glm.study import LikelihoodStudy
+from certcheck.conventions.habits import TOOLS
+from certcheck.conventions.penalty import group_labels
+from certcheck.designs.storage import ArrayStorage
+from certcheck.errors import InputError
+from certcheck.io.inputs import Inputs
+from certcheck.options import Options
+from certcheck.results import Fit
+
+_MATCH = 0.05
+_CLEARLY_BETTER = 10.0
+
+
+def diagnose(study: LikelihoodStudy, fit: Fit) -> Fit:
+    inputs, options, model = study.setting.stated, study.setting.options, study.problem
+    assert inputs.beta_bar is not None
+    columns = np.flatnonzero(study.restriction.face.point[: model.features])
+    present = study.gradient.violation(study.lam)
+    if len(columns) < 3 or inputs.weights is not None or not present > _MATCH:
+        return fit
+    if (labels := group_labels(inputs, options.group_size)) is not None:  # whole groups, whatever the penalty
+        columns = np.flatnonzero(np.isin(labels, labels[columns]))
+    small = replace(
+        inputs,
+        X=ArrayStorage(model.unweighted.stored_columns(columns)),
+        beta_bar=study.restriction.face.point[columns],
+        beta_star=None,
+        groups=None if labels is None else labels[columns],
+        feature_names=None,
+    )
+    violations = {tool: _violation(small, Options(loss=options.loss, lam=options.lam, tool=tool)) for tool in TOOLS}
+    least = min(violations.values())
+    tool = next(tool for tool, violation in violations.items() if violation <= 2 * least)
+    if tool == study.setting.convention.tool or not least <= min(_MATCH, present / _CLEARLY_BETTER):
+        return fit
+    flags = f"--loss {options.loss} --from {tool}"
+    description = (
+        f"The candidate does not solve the objective assumed here, but on its support it meets the optimality "
+        f"conditions of {flags} to within {violations[tool]:.1g}. Pass that in place of the present flags."
+    )
+    return replace(fit, kind="other_convention", description=description, suggested_flags=flags)
+
+
+def _violation(inputs: Inputs, options: Options) -> float:
+    with suppress(InputError):
+        setting = LikelihoodSetting.of(inputs, options)
+        point = setting.candidate()[0]
+        state = setting.structure.stationarity(point)
+        if lam := setting.convention.lam or state.implied_lambda:
+            return float(np.nan_to_num(np.max([state.violation(lam), intercept_pull(point) / lam]), nan=np.inf))
+    return np.inf

@@ -1,0 +1,130 @@
+"""The work that `verify` and `bound` share under a likelihood, ordered so that it costs two passes over X.
+
+Newton's method needs only the columns of T. So every certificate is in hand before the second pass multiplies them.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from certcheck.api.fit import FITTED
+from certcheck.api.glm.fit import LikelihoodGradient
+from certcheck.api.glm.hessian import Hessian
+from certcheck.api.glm.model import Model, Point
+from certcheck.api.glm.setting import LikelihoodSetting
+from certcheck.api.glm.stationary import Certificate, Located, tangent_certificate
+from certcheck.api.glm.target import LikelihoodTarget, find_target
+from certcheck.api.glm.windows import choose_lambda, gauge_of, ladder, residuals, windows
+from certcheck.api.opening import require_candidate
+from certcheck.api.setting import LambdaSource, Setting
+from certcheck.api.structures.group import Groups
+from certcheck.api.study import Study
+from certcheck.numerics.vectors import Vectors
+from certcheck.theorems.gauge import Gauge
+from certcheck.theorems.tangent import TangentCertificate
+
+
+@dataclass(frozen=True)
+class _AtLambda:
+    """What is found on T for one λ."""
+
+    certificate: Certificate
+    ladder: list[Certificate]
+    anchor: Point
+    stationary: Located | None
+
+    @staticmethod
+    def of(setting: LikelihoodSetting, point: Point, lam: float, *, thorough: bool) -> _AtLambda:
+        certificate, anchor = tangent_certificate(point, lam), setting.structure.anchor(point, lam)
+        stationary = certificate.located if anchor is point else setting.structure.locate(anchor, lam)
+        return _AtLambda(certificate, ladder(point, certificate, thorough=thorough), anchor, stationary)
+
+    @property
+    def vectors(self) -> list[Vectors]:
+        return residuals(self.ladder) + ([self.stationary.residual] if self.stationary else [])
+
+
+@dataclass(frozen=True)
+class LikelihoodStudy(Study):
+    """`tangent` is that of the squared loss. It shows that X is injective on T, and turns guesses into witnesses."""
+
+    setting: LikelihoodSetting
+    restriction: Point
+    target: LikelihoodTarget
+    gradient: LikelihoodGradient
+    certificate: Certificate
+    hessian: Hessian
+    ladder: list[Certificate]
+
+    @staticmethod
+    def under(setting: LikelihoodSetting, *, thorough: bool = False) -> LikelihoodStudy:
+        require_candidate(setting.inputs)
+        model, structure, stated = setting.problem, setting.structure, setting.convention.lam
+        point, threshold = setting.candidate()
+        target, target_name = find_target(setting, point)
+        gradient, hessian = structure.gradient(point), Hessian.at(point, target, thorough=thorough)
+
+        implied = gradient.state.implied_lambda
+        lam = stated or (implied if gradient.state.violation(implied) <= FITTED else None)
+        found = _AtLambda.of(setting, point, lam, thorough=thorough) if lam else None
+        model.design.remember([*gradient.vectors, target.residual, *hessian.vectors, *(found.vectors if found else [])])
+        source: LambdaSource = setting.stated_source if stated else "fitted"
+        if lam is None or found is None or not (stated or gradient.violation(lam) <= FITTED):
+            lam, source = choose_lambda(point, gradient.lambda_max, implied), "chosen"
+            found = _AtLambda.of(setting, point, lam, thorough=thorough)
+            model.design.remember([point.residual, *found.vectors])
+
+        optimum = structure.examine(found.anchor, lam, found.stationary)
+        if found.anchor is point and found.certificate.exists == "fails":
+            optimum = replace(optimum, keeps_face="fails")  # a solution on this face would be Q
+        return LikelihoodStudy(
+            setting,
+            point,
+            threshold,
+            target,
+            target_name,
+            TangentCertificate(point, point.factor, target) if point.factor else None,
+            gradient,
+            lam,
+            source,
+            windows(point, found.ladder, lam, setting.options.eta or 1.0),
+            optimum,
+            found.certificate,
+            hessian,
+            found.ladder,
+        )
+
+    @property
+    def problem(self) -> Model:
+        return self.setting.problem
+
+    @cached_property
+    def gauge(self) -> Gauge:
+        return self._settled(gauge_of(self.restriction, self.certificate))
+
+    @cached_property
+    def noiseless_gauge(self) -> Gauge:
+        tangent = self.hessian.tangent
+        return self._settled(Gauge(tangent.shares(np.inf)) if tangent else Gauge.unknown(self.restriction))
+
+    def curve(self, grid: list[float]) -> list[tuple[float, float]]:
+        """At the λ that were checked, since any other would cost a pass."""
+        return [
+            (each.lam, float(gauge_of(self.restriction, each).values.max())) for each in self.ladder if each.located
+        ]
+
+    def _settled(self, gauge: Gauge) -> Gauge:
+        return self.structure.settle(gauge, self.restriction, self.eta, None, None) if self.tangent else gauge
+
+    def squared(self) -> Study:
+        """The squared loss on the same design. Exact recovery is the same for both, as it depends only on Xβ."""
+        own = self.setting
+        return Study(**self.shared(setting=Setting(own.inputs, own.options, own.convention, Groups(), own.problem)))
+
+    def shared(self, **changes: Any) -> dict[str, Any]:
+        """The fields that every study has."""
+        return {item.name: getattr(self, item.name) for item in fields(Study)} | changes

@@ -1,0 +1,1 @@
+"""Search under a logistic or Poisson loss."""
