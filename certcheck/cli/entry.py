@@ -10,7 +10,7 @@ import click
 
 from certcheck.cli import output, status
 from certcheck.cli.commands import certcheck
-from certcheck.errors import InputError
+from certcheck.cli.errors import explain
 
 PROGRAM = "certcheck"
 COMPLETION_VARIABLE = "_CERTCHECK_COMPLETE"
@@ -39,13 +39,10 @@ def _run_reporting_errors(arguments: list[str]) -> int:
         return _run(arguments)
     except BrokenPipeError:
         raise
-    except (InputError, click.ClickException, MemoryError, OSError) as error:
-        output.show_error(_explain(error), as_json)
-        return status.BAD_INPUT
     except Exception as error:
-        output.show_traceback(error)
-        output.show_error(f"This is a bug in certcheck, and says nothing about your problem: {error!r}", as_json)
-        return status.INTERNAL_ERROR
+        message, code = explain(error)
+        output.show_error(message, as_json)
+        return code
 
 
 def _run(arguments: list[str]) -> int:
@@ -62,19 +59,3 @@ def _run(arguments: list[str]) -> int:
     except click.exceptions.NoArgsIsHelpError as request:
         request.show()
         return status.BAD_INPUT
-
-
-def _explain(error: Exception) -> str:
-    match error:
-        case click.ClickException():
-            context = getattr(error, "ctx", None)
-            command = context.command_path if context else PROGRAM
-            return f"{' '.join(error.format_message().split())} See '{command} --help'."
-        case MemoryError():
-            detail = f" ({error})" if str(error) else ""
-            return f"Out of memory{detail}. Free some, or shrink the support with --threshold."
-        case OSError(strerror=str(cause), filename=None):
-            return f"Reading or writing failed: {cause}."
-        case OSError(strerror=str(cause), filename=name):
-            return f"Cannot use {name}: {cause}."
-    return str(error)

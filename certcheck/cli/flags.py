@@ -13,6 +13,18 @@ Command = Callable[..., int]
 Decorator = Callable[[Command], Command]
 Record = TypeVar("Record", Selection, Options)
 
+DEFAULT_FILE = "data.h5"
+ABOUT_FILES = (
+    f"FILE is HDF5, NPZ or MATLAB. It defaults to {DEFAULT_FILE}, and - is standard input. Arrays are found by their "
+    "usual names; an ARRAY is a KEY in FILE, an OTHER_FILE or an OTHER_FILE:KEY."
+)
+_INPUT = click.Path(allow_dash=True, readable=False)
+
+
+def epilog(*examples: str, about: str = "") -> str:
+    """The end of a command's help."""
+    return f"{about}\n\n\b\nExamples:\n".lstrip("\n") + "\n".join(f"  {line}" for line in examples)
+
 
 def gather(record: type[Record], given: Mapping[str, Any]) -> Record:
     """Fill a record from a command's parameters. A field for which the command has no option keeps its default."""
@@ -29,7 +41,7 @@ def _together(*decorators: Decorator) -> Decorator:
 
 
 def _array(flag: str, meaning: str) -> Decorator:
-    return click.option(flag, metavar="ARRAY", help=meaning)
+    return click.option(flag, metavar="ARRAY", shell_complete=_INPUT.shell_complete, help=meaning)
 
 
 def _choice(*names: str, among: object, meaning: str, metavar: str, multiple: bool = False) -> Decorator:
@@ -38,8 +50,10 @@ def _choice(*names: str, among: object, meaning: str, metavar: str, multiple: bo
     return click.option(*names, type=click.Choice(choices), metavar=metavar, multiple=multiple, help=text)
 
 
+file = click.argument("file", default=DEFAULT_FILE, type=_INPUT)
+files = click.argument("files", nargs=-1, type=_INPUT, metavar="[FILE]...")
+
 data = _together(
-    click.argument("file", default="data.h5", type=click.Path(allow_dash=True, readable=False)),
     _array("--x", "The design, n by p."),
     _array("--y", "The response."),
     _array("--groups", "One group label a column."),
@@ -128,3 +142,9 @@ own_certificate = _together(
 )
 
 json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object in place of the report.")
+presentation = _together(
+    json,
+    click.option(
+        "--html", "page", type=click.Path(), metavar="OUT", help="Also write the report as a page, with plots."
+    ),
+)

@@ -1,29 +1,65 @@
-"""Everything that the program writes to standard output and standard error."""
+"""Everything that the program writes to standard output, to standard error and to a page."""
 
 import json
 import os
 import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TextIO
 
 from certcheck.report.characters import legible
+from certcheck.report.failures import Error, Failure, FileFailure
+from certcheck.results import Analysis, Result, encode
 
 if TYPE_CHECKING:
-    from certcheck.report.compose import Reportable
+    from certcheck.report.document import Document
 
 
-def show_result(result: "Reportable", as_json: bool) -> None:
-    if as_json:
-        show_json(result.to_dict())
-        return
-    from certcheck.report.compose import compose
-    from certcheck.report.terminal import render
+@dataclass(frozen=True)
+class Outlet:
+    """Where results go, as `flags.presentation` asks."""
 
-    print(render(compose(result), sys.stdout), flush=True)
+    as_json: bool
+    page: str | None
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any], inputs: Iterable[str] = ()) -> "Outlet":
+        """Call it before the work, so that a page that cannot be written is refused at once."""
+        if (page := given.get("page")) is not None:
+            from certcheck.io.writing import check_destination
+
+            check_destination(page, inputs, suffixes=(".html", ".htm"))
+        return cls(given["as_json"], page)
+
+    def show(self, result: Result) -> None:
+        if self.page or not self.as_json:
+            from certcheck.report.compose import compose, title
+
+            self._publish(compose(result), title(result))
+        if self.as_json:
+            show_json(result.to_dict())
+
+    def show_summary(self, outcomes: Sequence[Analysis | FileFailure]) -> None:
+        if self.page or not self.as_json:
+            from certcheck.report.compose import compose_summary
+
+            self._publish(compose_summary(outcomes, in_full=bool(self.page)), "certcheck summary")
+
+    def _publish(self, document: "Document", title: str) -> None:
+        if self.page:  # first, so that a closed pipe does not lose it
+            from certcheck.io.writing import write_text
+            from certcheck.report.html import page
+
+            write_text(self.page, page(document, title))
+        if not self.as_json:
+            from certcheck.report.terminal import render
+
+            print(render(document, sys.stdout), flush=True)
 
 
-def show_json(value: dict[str, Any]) -> None:
+def show_json(value: dict[str, Any], indent: int | None = 2) -> None:
     # Escaped to ASCII, so that it reads the same in every encoding and holds no control characters.
-    print(json.dumps(value, indent=2, allow_nan=False), flush=True)
+    print(json.dumps(value, indent=indent, allow_nan=False), flush=True)
 
 
 def show_line(text: str, stream: TextIO | None) -> None:
@@ -34,7 +70,7 @@ def show_line(text: str, stream: TextIO | None) -> None:
 def show_error(message: str, as_json: bool) -> None:
     show_line(f"Error: {message}", sys.stderr)
     if as_json:
-        show_json({"error": {"message": legible(message)}})
+        show_json(encode(Failure(Error(legible(message)))))
 
 
 def show_traceback(error: Exception) -> None:

@@ -14,11 +14,11 @@ REFRESH_SECONDS = 0.2
 
 
 @contextmanager
-def showing_progress(stream: TextIO | None, quiet_seconds: float = QUIET_SECONDS) -> Iterator[None]:
+def showing_progress(stream: TextIO | None, quiet_seconds: float = QUIET_SECONDS, prefix: str = "") -> Iterator[None]:
     if not (stream and stream.isatty()):
         yield
         return
-    line = _Line(stream, quiet_seconds)
+    line = _Line(stream, quiet_seconds, prefix)
     line.start()
     try:
         with progress.listening(line.update):
@@ -30,10 +30,11 @@ def showing_progress(stream: TextIO | None, quiet_seconds: float = QUIET_SECONDS
 class _Line(threading.Thread):
     """Drawn from a thread, so that the clock runs on through a step that reports nothing."""
 
-    def __init__(self, stream: TextIO, quiet_seconds: float) -> None:
+    def __init__(self, stream: TextIO, quiet_seconds: float, prefix: str) -> None:
         super().__init__(daemon=True)
         self._stream = stream
         self._quiet_seconds = quiet_seconds
+        self._prefix = prefix
         self._finished = threading.Event()
         self._task = "Working"
 
@@ -47,7 +48,8 @@ class _Line(threading.Thread):
     def run(self) -> None:
         started, pause, width = time.monotonic(), self._quiet_seconds, 0
         while not self._finished.wait(pause):
-            text = legible(f"{self._task} ({time.monotonic() - started:.0f} s)", self._stream.encoding or "utf-8")
+            text = f"{self._prefix}{self._task} ({time.monotonic() - started:.0f} s)"
+            text = legible(text, self._stream.encoding or "utf-8")
             pause, width = REFRESH_SECONDS, max(width, len(text))
             print(f"\r{text:{width}}", end="", file=self._stream, flush=True)
         if width:

@@ -1,11 +1,9 @@
 """A report as words and figures, before any layout. Every string is plain text, never markup."""
 
+import math
 from dataclasses import dataclass
-from typing import Literal
 
-from certcheck.results import Status
-
-Tone = Status | Literal["plain", "strong", "quiet", "warning"]
+from certcheck.report.plots import Plot, Ranges, Tone
 
 
 @dataclass(frozen=True)
@@ -44,8 +42,27 @@ class Bars:
     bars: tuple[Bar, ...]
     threshold: float
 
+    def fraction(self, value: float) -> float:
+        """Of the full width. A huge value runs off the end rather than squeeze the threshold out of sight."""
+        longest = max((bar.value for bar in self.bars if not math.isnan(bar.value)), default=0.0)
+        full = min(max(longest, self.threshold), 3 * self.threshold) or 1.0
+        return value / full if value < full else 1.0
 
-Element = Cell | Table | Bullets | Bars  # a cell on its own is a paragraph
+    def tone(self, bar: Bar) -> Tone:
+        return "holds" if bar.value < self.threshold else "fails"
+
+
+@dataclass(frozen=True)
+class Folded:
+    """A whole report inside another, which a page opens on a click."""
+
+    title: str
+    document: "Document"
+
+
+Written = Cell | Table | Bullets | Bars  # a cell on its own is a paragraph
+PageOnly = Plot | Ranges | Folded
+Element = Written | PageOnly
 
 
 @dataclass(frozen=True)
@@ -76,6 +93,6 @@ def facts(*rows: tuple[Cell, Cell | None]) -> Table:
 
 def _is_empty(element: Element) -> bool:
     match element:
-        case Table(rows=()) | Bullets(items=()) | Bars(bars=()) | Phrase(text=""):
+        case Table(rows=()) | Bullets(items=()) | Bars(bars=()) | Phrase(text="") | Plot(series=()) | Ranges(ranges=()):
             return True
     return False

@@ -1,33 +1,18 @@
-"""The JSON Schema of the output, read off the records in `results.py`."""
+"""The JSON Schema of the output, read off the results' records."""
 
 import inspect
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import fields, is_dataclass
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from certcheck import results
+from certcheck.report.compose import REPORTS
+from certcheck.report.failures import Failure, FileFailure
 
 Schema = dict[str, Any]
 
 # An infinite float is written as null, so any float may be.
 _SCALARS = {str: "string", bool: "boolean", int: "integer", float: ["number", "null"], NoneType: "null"}
-
-
-@dataclass(frozen=True)
-class Error:
-    """The message names the cause and the mend."""
-
-    message: str
-
-
-@dataclass(frozen=True)
-class Failure:
-    """Printed in place of a result when there is none."""
-
-    error: Error
-
-
-OUTPUTS = (results.VerifyResult, results.BoundResult, results.SolveResult, results.InspectResult, Failure)
 
 
 def json_schema() -> Schema:
@@ -37,7 +22,7 @@ def json_schema() -> Schema:
         "title": results.Result.schema,
         "description": "What certcheck prints with --json. A number is proven unless its description says otherwise. "
         "An unbounded or missing number is null. Indices count from 0.",
-        "oneOf": [_describe(output, definitions) for output in OUTPUTS],
+        "oneOf": [_describe(output, definitions) for output in (*REPORTS, Failure, FileFailure)],
         "$defs": definitions,
     }
 

@@ -1,6 +1,5 @@
 """Lays a document out for a terminal, or for a pipe."""
 
-import math
 from typing import TextIO
 
 from rich import table as rich_table
@@ -9,7 +8,8 @@ from rich.padding import Padding
 from rich.text import Text
 
 from certcheck.report.characters import legible
-from certcheck.report.document import Bars, Bullets, Cell, Document, Element, Phrase, Row, Table, Tone
+from certcheck.report.document import Bars, Bullets, Cell, Document, PageOnly, Phrase, Row, Table, Written
+from certcheck.report.plots import Tone
 
 WIDTH = 80
 INDENT = 2
@@ -34,9 +34,12 @@ def render(document: Document, stream: TextIO) -> str:
     layout = _Layout(console.encoding)
     with console.capture() as capture:
         for section in document.sections:
+            written = [element for element in section.elements if not isinstance(element, PageOnly)]
+            if not written:
+                continue
             if section.heading:
                 console.print(layout.text(Phrase(section.heading, "strong")))
-            for element in section.elements:
+            for element in written:
                 console.print(Padding.indent(layout.element(element), INDENT if section.heading else 0))
             console.print()
     return "\n".join(line.rstrip() for line in capture.get().rstrip().split("\n"))
@@ -51,7 +54,7 @@ class _Layout:
         phrase = cell if isinstance(cell, Phrase) else Phrase(cell)
         return Text.assemble((legible(phrase.text, self._encoding), STYLES[phrase.tone]))
 
-    def element(self, element: Element) -> RenderableType:
+    def element(self, element: Written) -> RenderableType:
         match element:
             case Table(rows, header, figures):
                 heading = [[self.text(Phrase(title, "quiet")) for title in header]] if header else []
@@ -63,14 +66,9 @@ class _Layout:
         return self.text(element)
 
     def _bars(self, chart: Bars) -> RenderableType:
-        # A huge value runs off the end rather than squeeze the threshold out of sight.
-        longest = max((bar.value for bar in chart.bars if not math.isnan(bar.value)), default=0.0)
-        full = min(max(longest, chart.threshold), 3 * chart.threshold) or 1.0
-        mark = round(BAR_CELLS * chart.threshold / full)
-        rows = []
+        mark, rows = round(BAR_CELLS * chart.fraction(chart.threshold)), []
         for bar in chart.bars:
-            filled = round(BAR_CELLS * bar.value / full) if bar.value < full else BAR_CELLS
-            tone: Tone = "holds" if bar.value < chart.threshold else "fails"
+            filled, tone = round(BAR_CELLS * chart.fraction(bar.value)), chart.tone(bar)
             parts: Row = (
                 Phrase("█" * min(filled, mark), tone),
                 Phrase("·" * (mark - filled), "quiet"),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from certcheck.report.document import Phrase
-from certcheck.results import ProblemSummary, Status, ToolScale
+from certcheck.results import Status
 
 LONGEST_LIST = 8
 LONGEST_NAME = 32
@@ -34,16 +34,3 @@ def sentence(clause: str) -> str:
 
 def status(value: Status) -> Phrase:
     return Phrase("n/a" if value == "not_applicable" else value, value)
-
-
-def block(problem: ProblemSummary) -> str:
-    """What the penalty selects."""
-    return "feature" if problem.regularizer == "l1" else "group"
-
-
-def estimator(problem: ProblemSummary) -> str:
-    return "the Lasso" if problem.regularizer == "l1" else "the group Lasso"
-
-
-def parameter(tool: ToolScale) -> str:
-    return f"{tool.name}'s {tool.parameter}"

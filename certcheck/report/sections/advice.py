@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from certcheck.report import figures, words
+from certcheck.report import scales, terms, words
 from certcheck.report.document import Bullets, Phrase, Section, section
-from certcheck.results import Analysis, ProblemSummary, Window
+from certcheck.results import Analysis, LowRank, ProblemSummary
 
 
 def next_steps(result: Analysis) -> Section:
@@ -28,10 +28,14 @@ def cautions(result: Analysis) -> Section:
             "recovery are claims of their own."
         )
     if result.fit.kind == "planted":
-        said.append("These claims are about this X and y; another sample may select otherwise.")
+        said.append("These claims are about these data; another sample may give another answer.")
+    elif terms.is_about_rank(result.problem):
+        said.append(
+            "Certifying a fit does not show that its rank is the true one, or that another sample would give it."
+        )
     else:
         said.append(
-            f"Certifying a fit does not show that its {words.block(result.problem)}s are the true ones, or that "
+            f"Certifying a fit does not show that its {terms.selected(result.problem)}s are the true ones, or that "
             "another sample would select them."
         )
     return section(None, Phrase(" ".join(said), "quiet"))
@@ -40,9 +44,10 @@ def cautions(result: Analysis) -> Section:
 def _about_lambda(result: Analysis) -> Iterator[str]:
     claims, windows, problem = result.claims, result.windows, result.problem
     if claims.support.status != "holds" and windows.support:
-        yield f"{_lambda_flags(windows.support, problem)} is where the candidate's support is proven."
+        yield f"{scales.flags_inside(windows.support, problem.tool)} gives the candidate's {terms.support(problem)}."
     elif claims.irrepresentable.status != "holds" and windows.certificate:
-        yield f"{_lambda_flags(windows.certificate, problem)} satisfies (21), though the support may differ there."
+        flags = scales.flags_inside(windows.certificate, problem.tool)
+        yield f"{flags} satisfies (21), though the {terms.support(problem)} may differ there."
     elif "undecided" in (claims.irrepresentable.status, claims.support.status):
         yield "--lambda with a slightly different value may decide it, if this one sits on a boundary."
     elif result.command == "bound" and result.oracle.rhs is None and claims.exact_recovery.status == "holds":
@@ -54,28 +59,43 @@ def _about_lambda(result: Analysis) -> Iterator[str]:
 def _about_the_data(result: Analysis) -> Iterator[str]:
     claims, problem = result.claims, result.problem
     noiseless = claims.irrepresentable_noiseless
-    if len(problem.support) >= min(problem.n, problem.p) and claims.support.status != "holds":
-        yield "--threshold SIZE cuts coefficients that a solver left only nearly zero."
+    if isinstance(result.details, LowRank):
+        yield from _about_the_matrix(result.details, problem.n)
+    elif len(problem.support_names) >= min(problem.n, problem.blocks) and claims.support.status != "holds":
+        yield "--threshold SIZE cuts what a solver left only nearly zero."
     if claims.support.twins:
         yield "Keep one of each indistinguishable pair: the data cannot choose between them."
-    elif claims.irrepresentable.status == noiseless.status == "fails" and noiseless.worst and noiseless.threshold == 1:
-        yield (
-            f"Less noise will not mend (21): {words.name(noiseless.worst[0].name)} is too like the candidate's "
-            f"{words.block(problem)}s. Drop it, merge it with them, or give it a larger penalty with --weights."
-        )
+    elif (
+        claims.irrepresentable.status != "holds"
+        and noiseless.status == "fails"
+        and noiseless.worst
+        and noiseless.threshold == 1
+    ):
+        yield f"Less noise will not mend (21): {_obstacle(words.name(noiseless.worst[0].name), problem)}"
+
+
+def _obstacle(culprit: str, problem: ProblemSummary) -> str:
+    if terms.is_about_rank(problem):
+        return "it needs more observations, or a lower --rank."
+    if terms.is_about_columns(problem):
+        mend = "Drop it, merge it with them, or give it a larger penalty with --weights."
+        return f"{culprit} is too like the candidate's {terms.block(problem)}s. {mend}"
+    staircase = " Between two jumps in the same direction, this is usual." * (terms.selected(problem) == "jump")
+    return f"the penalty itself pulls on {culprit}. Give it a larger one with --weights.{staircase}"
+
+
+def _about_the_matrix(matrix: LowRank, observations: int) -> Iterator[str]:
+    if matrix.thin_rows or matrix.thin_columns:
+        yield "Observe more entries of the thin rows and columns, or leave them out."
+    if matrix.tangent_dimension > observations:
+        yield "--rank R cuts the candidate to a rank that this many observations can determine."
 
 
 def _other_commands(result: Analysis) -> Iterator[str]:
-    if result.claims.support.status != "holds":
+    if result.claims.support.status in ("fails", "undecided"):
         yield (
             "certcheck solve -o exact.npz, with the same file and objective, finds what "
-            f"{words.estimator(result.problem)} does select; --beta exact.npz then checks it."
+            f"{terms.estimator(result.problem)} does give; --beta exact.npz then checks it."
         )
     if result.command == "verify" and result.claims.irrepresentable.status != "holds":
         yield "certcheck bound, with the same file and options, searches all certificates, not just this one."
-
-
-def _lambda_flags(window: Window, problem: ProblemSummary) -> str:
-    if problem.tool is None:
-        return f"--lambda {figures.well_inside(window)}"
-    return f"--from {problem.tool.name} --lambda {figures.well_inside(window, problem.tool.lambda_per_unit)}"

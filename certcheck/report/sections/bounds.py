@@ -1,15 +1,15 @@
-"""How far the estimator can be from the target, and the constants that the bounds rest on."""
+"""How far the estimator can be from the target."""
 
 from collections.abc import Callable
 
-from certcheck.report import figures, words
+from certcheck.report import figures, terms
 from certcheck.report.document import Bullets, Cell, Phrase, Row, Section, Table, facts, section
-from certcheck.report.sections.opening import TARGETS
-from certcheck.results import Analysis, BoundResult, Classical, Interval, Oracle, Route, Rsc
+from certcheck.report.plots import Axis, Range, Ranges
+from certcheck.results import Analysis, BoundResult, Likelihood, Oracle, ProblemSummary, Route
 
 _PREDICTION = "Bound on the prediction error"
-_LEFT_SIDE = "‖X(β̂ − β*)‖² + (1 − η)‖β̂‖_B"
 _ROUTES = {"tangent": "Tangent (Cor. 4.4)", "global": "Global (7)", "rsc": "RSC (22)", "given": "Yours"}
+_LIKELIHOOD_ROUTES = _ROUTES | {"tangent": "Tangent", "global": "Global", "rsc": "RSC"}
 _ESTIMATES = {
     "proposition_5_3": "Proposition 5.3",
     "sharper": "Sharper form",
@@ -20,47 +20,43 @@ _ESTIMATES = {
 
 def quick(result: Analysis) -> Section:
     """The best bound alone, for `verify`."""
-    oracle, rsc = result.oracle, result.rsc
-    constants = (
-        ("Curvature (RSC) on the support", figures.bracket(rsc.tangent)),
-        (
-            "Curvature (RSC) on the cone",
-            figures.bracket(rsc.support) + (" (noise-free cone)" if rsc.cone == "noise_free" else ""),
-        ),
-    )
+    oracle = result.oracle
     if oracle.best is None or oracle.rhs is None:
-        return section(_PREDICTION, f"No bound is proven here. {oracle.routes.tangent.reason}", facts(*constants))
+        return section(_PREDICTION, f"None is {terms.proven(result.evidence)} here. {oracle.routes.tangent.reason}")
     best = _by_key(oracle)[oracle.best]
     return section(
         _PREDICTION,
-        f"{_LEFT_SIDE} ≤ {figures.up(oracle.rhs)} at η = {_cell(best.eta, figures.eta)}",
-        *_legend(oracle),
-        facts(
-            ("Approximation term", _cell(best.approximation)), ("Certificate term", _cell(best.certificate)), *constants
-        ),
+        f"{_left_side(result.problem)} ≤ {figures.up(oracle.rhs)} at η = {_cell(best.eta, figures.eta)}",
+        facts(("Approximation term", _cell(best.approximation)), ("Certificate term", _cell(best.certificate))),
+        *_legend(result),
+        _comparison(result),
     )
 
 
-def routes(oracle: Oracle) -> Section:
+def routes(result: Analysis) -> Section:
+    oracle, names = result.oracle, _route_names(result.problem)
     found = _by_key(oracle)
     solved = any(route.lhs is not None for route in found.values())
-    header = ("Route", "η", "Approx.", "Certificate", "Bound", *(["Computed"] if solved else []), "")
+    header = ("Route", "η", "Approx.", "Certificate", "Bound", *(["Actual"] if solved else []), "")
     rows = tuple(
         (
-            _ROUTES[key],
+            names[key],
             _cell(route.eta, figures.eta),
             *map(_cell, (route.approximation, route.certificate, route.rhs)),
             *([_cell(route.lhs, figures.nearest)] if solved else []),
             _best_mark(key == oracle.best),
         )
         for key, route in found.items()
+        if route.rhs is not None
     )
     return section(
         _PREDICTION,
-        f"{_LEFT_SIDE} ≤ approximation + certificate",
-        *_legend(oracle),
-        Table(rows, header, figures=tuple(range(1, len(header) - 1))) if oracle.best else None,
-        Bullets(tuple(f"{_ROUTES[key]}: {route.reason}" for key, route in found.items() if route.rhs is None)),
+        f"{_left_side(result.problem)} ≤ approximation + certificate" if rows else None,
+        Table(rows, header, figures=tuple(range(1, len(header) - 1))),
+        Bullets(tuple(f"{names[key]}: {route.reason}" for key, route in found.items() if route.rhs is None)),
+        *(_legend(result) if rows else ()),
+        Phrase("Actual is the left side, computed from a solution.", "quiet") if solved else None,
+        _comparison(result),
     )
 
 
@@ -78,58 +74,79 @@ def estimation(result: BoundResult) -> Section:
         for key, route in found.items()
         if route.l2 is not None or route.off_support is not None
     ]
+    legend = "Off the support: the penalty, without λ, of the part of β̂ that is outside." if rows else ""
     if summary.actual_l2 is not None:
-        rows.append(("Computed from a solution", "", figures.nearest(summary.actual_l2), "", ""))
+        rows.append(("Actual (computed)", "", figures.nearest(summary.actual_l2), "", ""))
+    missing: dict[str, list[str]] = {}
+    for key, route in found.items():
+        if route.l2 is None:
+            missing.setdefault(route.reason, []).append(_ESTIMATES[key])
     return section(
         "Bounds on the coefficients' error",
         Table(tuple(rows), ("Route", "η", "‖β̂ − β*‖₂", "Off the support", ""), figures=(1, 2, 3)),
-        Bullets(tuple(f"{_ESTIMATES[key]}: {route.reason}" for key, route in found.items() if route.l2 is None)),
+        Bullets(tuple(f"{', '.join(names)}: {reason}" for reason, names in missing.items())),
+        Phrase(legend, "quiet"),
     )
 
 
-def curvature(rsc: Rsc) -> Section:
-    brackets = (
-        ("On the support alone (Definition 4.3)", rsc.tangent),
-        ("On the cone, γ for ‖P_T β‖₂", rsc.support),
-        ("On the cone, γ for ‖β‖₂", rsc.l2),
-        ("On the cone, γ̄ for ‖β‖₁", rsc.l1),
-    )
-    rows = tuple((label, figures.down(ends.lower), figures.up(ends.upper)) for label, ends in brackets if ends)
-    meaning = "The least curvature of the loss in the directions that the error can take."
-    if rsc.cone == "noise_free":
-        meaning += " The noise is too large for (22), so these are for the noise-free cone."
-    return section(
-        "Restricted strong convexity (RSC)",
-        Table(rows, ("Constant", "At least", "At most"), figures=(1, 2)),
-        Phrase(meaning, "quiet"),
-    )
+def _left_side(problem: ProblemSummary) -> str:
+    return f"{'D(β̂, β*)' if _divergence(problem) else '‖X(β̂ − β*)‖²'} + (1 − η)‖β̂‖_B"
 
 
-def classical(criteria: Classical) -> Section:
-    rows: list[Row] = []
-    coherence, limit, tropp = criteria.mutual_coherence, criteria.coherence_limit, criteria.exact_recovery_coefficient
-    if coherence and limit is not None:
-        text = f"Mutual coherence: {figures.bracket(coherence, limit)} (must be below {figures.nearest(limit)})"
-        rows.append((words.status(coherence.below(limit)), text))
-    elif coherence:
-        rows.append((words.status("not_applicable"), f"Mutual coherence: {figures.bracket(coherence)}"))
-    if tropp:
-        text = f"Tropp's exact recovery coefficient: {figures.bracket(tropp, 0.0)} (must be positive)"
-        rows.append((words.status(Interval(-tropp.upper, -tropp.lower).below(0.0)), text))
-    return section("Classical sufficient tests, for comparison", Table(tuple(rows)))
+def _divergence(problem: ProblemSummary) -> str | None:
+    """What D is, unless it is the plain sum of squares."""
+    if terms.is_likelihood(problem):
+        return f"the Kullback-Leibler divergence, summed over {'weighted ' * problem.sample_weights}observations"
+    if problem.loss == "squared" and not (problem.ridge or problem.sample_weights):
+        return None
+    squares = "hᵀHh" if problem.loss == "quadratic" else "Σ vᵢ(Xh)ᵢ²" if problem.sample_weights else "‖Xh‖²"
+    return f"{squares}{' plus the ridge term of h' * bool(problem.ridge)}, for h = β̂ − β*"
+
+
+def _legend(result: Analysis) -> list[Phrase]:
+    problem = result.problem
+    outside = "row and column spaces" if terms.is_about_rank(problem) else terms.support(problem)
+    lines = [
+        f"β̂ is the exact solution, and β* is {terms.target(result.oracle.target)}.",
+        f"‖β̂‖_B is the penalty that β̂ pays outside the candidate's {outside}.",
+    ]
+    if divergence := _divergence(problem):
+        lines.append(f"D is {divergence}.")
+    elif problem.intercept:
+        lines.append("X is centred, which accounts for the intercept.")
+    if isinstance(result.details, Likelihood) and result.details.divergence is not None:
+        lines.append(
+            "Theorem 3.1, for the candidate β̄ and its certificate Q, also gives "
+            f"D(β̄, β̂) + D(β̂, Q) + (1 − η)‖β̂‖_B ≤ {figures.up(result.details.divergence)}."
+        )
+    return [Phrase(" ".join(lines), "quiet")]
+
+
+def _comparison(result: Analysis) -> Ranges | None:
+    oracle, names = result.oracle, _route_names(result.problem)
+    ranges = tuple(
+        Range(
+            f"{names[key]}: {figures.up(route.rhs)}",
+            0.0,
+            route.rhs,
+            "holds" if key == oracle.best else "plain",
+            route.lhs,
+        )
+        for key, route in _by_key(oracle).items()
+        if route.rhs is not None
+    )
+    caption = "The bound by each route. Shorter is better." + " A dot is the actual error." * (oracle.lhs is not None)
+    return Ranges(caption, Axis("Prediction error"), ranges) if len(ranges) > 1 or oracle.lhs is not None else None
+
+
+def _route_names(problem: ProblemSummary) -> dict[str, str]:
+    return _LIKELIHOOD_ROUTES if terms.is_likelihood(problem) else _ROUTES
 
 
 def _by_key(oracle: Oracle) -> dict[str, Route]:
     found = oracle.routes
     given = {"given": found.given} if found.given else {}
     return {"tangent": found.tangent, "global": found.global_, "rsc": found.rsc, **given}
-
-
-def _legend(oracle: Oracle) -> tuple[Phrase, ...]:
-    return (
-        Phrase(f"β̂ is the exact solution, and β* is {TARGETS[oracle.target]}.", "quiet"),
-        Phrase("‖β̂‖_B is the penalty that β̂ pays outside the candidate's support.", "quiet"),
-    )
 
 
 def _cell(value: float | None, write: Callable[[float], str] = figures.up) -> str:

@@ -1,14 +1,11 @@
-"""Each claim with its evidence, and the features that come nearest to breaking (21)."""
+"""Each claim with its evidence."""
 
 import math
 
-from certcheck.report import figures, words
-from certcheck.report.document import Bar, Bars, Cell, Phrase, Section, facts, section
+from certcheck.report import figures, terms, words
+from certcheck.report.document import Cell, Phrase, Section, facts, section
 from certcheck.results import Analysis, Claim, Evidence, GaugeClaim, Interval, RecoveryClaim, SolveResult, SupportClaim
 
-MOST_BARS = 5
-
-_HEADING = "Claims (every proof allows for rounding)"
 _EVIDENCE: dict[Evidence, str] = {
     "exact": "proven in exact arithmetic",
     "enclosed": "proven",
@@ -22,12 +19,13 @@ Line = tuple[Cell, Cell | None]
 def findings(result: Analysis) -> Section:
     claims = result.claims
     noisy, noiseless, recovery = claims.irrepresentable, claims.irrepresentable_noiseless, claims.exact_recovery
+    weighted = ", Hessian-weighted" * terms.is_likelihood(result.problem)
     return section(
-        _HEADING,
+        _heading(result.evidence),
         facts(
             *_finding("Irrepresentable condition (21)", noisy, gauge_figure(noisy)),
-            *_finding("The same without noise", noiseless, gauge_figure(noiseless)),
-            *_finding("Same support as the candidate", claims.support),
+            *_finding(f"The same without noise{weighted}", noiseless, gauge_figure(noiseless)),
+            *_finding(f"Same {terms.support(result.problem)} as the candidate", claims.support),
             *_changes(claims.support),
             *_finding("Unique solution", claims.unique),
             *_finding("Exact recovery without noise", recovery, _least_eta(recovery)),
@@ -36,33 +34,21 @@ def findings(result: Analysis) -> Section:
 
 
 def solution_findings(result: SolveResult) -> Section:
-    support = _finding("Same support as the computed solution", result.claims.support)
-    return section(_HEADING, facts(*support, *_finding("Unique solution", result.claims.unique)))
-
-
-def worst_blocks(result: Analysis) -> Section:
-    claim, block = result.claims.irrepresentable, words.block(result.problem)
-    if not claim.worst:
-        return section(None)
-    bars = tuple(
-        Bar(words.name(item.name), item.value, figures.share(item.value, claim.threshold))
-        for item in claim.worst[:MOST_BARS]
-    )
-    limit = figures.parameter(claim.threshold)
-    return section(
-        f"Left-out {block}s that pull hardest (computed)",
-        Bars(bars, claim.threshold),
-        Phrase(f"Correlation with the residual, over the penalty. (21) needs all below {limit}.", "quiet"),
-    )
+    support = _finding(f"Same {terms.support(result.problem)} as the computed solution", result.claims.support)
+    return section(_heading(result.evidence), facts(*support, *_finding("Unique solution", result.claims.unique)))
 
 
 def gauge_figure(claim: GaugeClaim) -> str | None:
     return None if claim.vacuous else _figure(claim, claim.threshold)
 
 
+def _heading(evidence: Evidence) -> str:
+    return f"Claims ({'every proof allows for rounding' if terms.is_proof(evidence) else 'checked numerically only'})"
+
+
 def _least_eta(claim: RecoveryClaim) -> str | None:
     figure = _figure(claim, 1.0)
-    return figure and f"least η {figure}"
+    return figure and f"best certificate {figure}"
 
 
 def _figure(claim: GaugeClaim | RecoveryClaim, threshold: float) -> str | None:
@@ -81,7 +67,7 @@ def _finding(title: str, claim: Claim, figure: str | None = None) -> list[Line]:
 
 
 def _changes(claim: SupportClaim) -> list[Line]:
-    grade = "" if claim.changes_proven else " (computed)"
+    grade = "" if claim.changes_proven and terms.is_proof(claim.evidence) else " (computed)"
     changes = (("Entering", claim.enters_names), ("Leaving", claim.leaves_names), ("Changing sign", claim.flips_names))
     lines: list[Line] = [("", f"{label}{grade}: {words.names(which)}") for label, which in changes if which]
     if claim.twins:

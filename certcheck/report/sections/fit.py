@@ -1,6 +1,6 @@
 """How near the candidate is to solving the problem."""
 
-from certcheck.report import figures, words
+from certcheck.report import figures, scales
 from certcheck.report.document import Section, facts, section
 from certcheck.results import Analysis, ToolScale
 
@@ -26,4 +26,4 @@ def _figure(value: float | None) -> str | None:
 def _penalty(value: float | None, tool: ToolScale | None) -> str | None:
     if value is None or tool is None:
         return _figure(value)
-    return f"{figures.nearest(value)} ({words.parameter(tool)} = {figures.nearest(value / tool.lambda_per_unit)})"
+    return f"{figures.nearest(value)} ({scales.name(tool)} = {figures.nearest(scales.value(value, tool))})"

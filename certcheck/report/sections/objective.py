@@ -1,8 +1,11 @@
 """The file that was read and the objective that was assumed: every claim is about exactly this."""
 
-from certcheck.report import figures, words
+from collections.abc import Iterator
+
+from certcheck.offered import OFFERED
+from certcheck.report import figures, scales, terms, words
 from certcheck.report.document import Section, facts, section
-from certcheck.results import ProblemSummary
+from certcheck.results import Analysis, Likelihood, Loss, ProblemSummary, SolveResult
 
 _LAMBDA_SOURCES = {
     "option": "from --lambda",
@@ -11,18 +14,28 @@ _LAMBDA_SOURCES = {
     "chosen": "chosen to suit the candidate, as none was given",
 }
 _SCALINGS = {"none": "columns as stored", "columns": "columns standardised", "groups": "groups orthonormalised"}
-_WEIGHTS = {"unit": "equal weights", "given": "given weights", "sqrt_size": "weights √(group size)"}
+_WEIGHTS = {"unit": "equal weights", "given": "given weights w", "sqrt_size": "weights w = √(group size)"}
+_SUMMANDS: dict[Loss, str] = {
+    "squared": "(yᵢ − tᵢ)²",
+    "logistic": "(log(1 + exp tᵢ) − yᵢtᵢ)",
+    "poisson": "(exp tᵢ − yᵢtᵢ)",
+}
 
 
-def assumed(problem: ProblemSummary, subject: str) -> Section:
+def assumed(result: Analysis | SolveResult, subject: str) -> Section:
     """`subject` names the vector whose support the problem lists."""
+    problem, classes = result.problem, result.details.classes if isinstance(result.details, Likelihood) else None
+    formula, *definitions = _objective(problem)
     return section(
         "Problem",
         facts(
             ("Data", _data(problem)),
-            ("Objective", _formula(problem)),
-            ("", _conventions(problem)),
+            ("Classes", classes and f"y is 1 for {words.name(classes[1])}, and 0 for {words.name(classes[0])}"),
+            ("Objective", formula),
+            *(("", definition) for definition in definitions),
+            ("", ", ".join(_conventions(problem))),
             ("λ", _lambda(problem)),
+            ("λ_Γ", None if problem.lambda_group is None else figures.parameter(problem.lambda_group)),
             (subject, _support(problem)),
             ("Cut", _cut(problem)),
             *(("Note", note) for note in problem.notes),
@@ -31,35 +44,76 @@ def assumed(problem: ProblemSummary, subject: str) -> Section:
 
 
 def _data(problem: ProblemSummary) -> str:
-    size = f"{words.count(problem.n, 'observation')}, {words.count(problem.p, 'feature')}"
-    if problem.regularizer == "group":
+    size, responses = words.count(problem.p, "feature"), terms.responses(problem)
+    if problem.shape and not responses:
+        size = f"a {' × '.join(map(str, problem.shape))} {'matrix' if terms.is_about_rank(problem) else 'grid'} β"
+    if terms.block(problem) == "group":
         size += f" in {words.count(problem.blocks, 'group')}"
+    elif terms.block(problem) in ("edge", "block"):
+        size += f", {words.count(problem.blocks, terms.block(problem))}"
+    if responses:
+        size += f", {words.count(responses, 'response')}"
+    size = f"H for {size}" if problem.loss == "quadratic" else f"{words.count(problem.n, 'observation')}, {size}"
     return f"{problem.source}: {size}" if problem.source else size
 
 
-def _formula(problem: ProblemSummary) -> str:
-    weight = "" if problem.weights == "unit" else "wⱼ"
-    size = {
-        ("l1", "none"): "|βⱼ|",
-        ("l1", "columns"): "sdⱼ|βⱼ|",
-        ("l1", "groups"): "sdⱼ|βⱼ|",
-        ("group", "none"): "‖βⱼ‖₂",
-        ("group", "columns"): "‖sdⱼβⱼ‖₂",
-        ("group", "groups"): "‖Xⱼβⱼ‖₂/√n",
-    }[problem.regularizer, problem.standardize]
-    penalty = f"Σ {weight} {size}" if weight else f"Σ {size}"
-    fitted = "b + Xβ" if problem.intercept else "Xβ"
+def _objective(problem: ProblemSummary) -> Iterator[str]:
+    """The formula, then the symbols that it needs defined."""
+    penalty, predictor = _penalty(problem), _predictor(problem)
+    is_term = penalty.startswith("λ")
+    term = penalty if is_term else "R(β)"
     if problem.lambda_ is None:
-        return f"minimise {penalty} subject to {fitted} = y"
-    return f"minimise ‖y − {fitted.replace('+', '−')}‖² + λ {penalty}"
+        constraint = "2Hβ = z" if problem.loss == "quadratic" else f"{predictor} = y"
+        yield f"minimise {term if 'λ_Γ' in term else term.removeprefix('λ').lstrip()} subject to {constraint}"
+    else:
+        loss, scaled = _loss(problem), "β" if problem.standardize == "none" else "sd·β"
+        ridge = f" + {figures.parameter(problem.ridge)} ‖{scaled}‖²" if problem.ridge else ""
+        yield f"minimise {loss}{ridge} + {term}"
+        if "tᵢ" in loss:
+            yield f"t = {predictor}" + (", and vᵢ is the weight of observation i" if problem.sample_weights else "")
+    if not is_term:
+        yield f"R(β) = {penalty}"
+    if terms.is_about_rank(problem):
+        yield "‖β‖_* sums the singular values; Xβ is what is observed of β"
 
 
-def _conventions(problem: ProblemSummary) -> str:
-    parts = ["free intercept b" if problem.intercept else "no intercept", _SCALINGS[problem.standardize]]
-    parts.append(_WEIGHTS[problem.weights])
+def _predictor(problem: ProblemSummary) -> str:
+    return " + ".join([*["offset"] * problem.offset, *["β₀"] * problem.intercept, "Xβ"])
+
+
+def _loss(problem: ProblemSummary) -> str:
+    if problem.loss == "quadratic":
+        return "βᵀHβ − zᵀβ"
+    if problem.loss == "squared" and not problem.sample_weights:
+        return f"‖y − {_predictor(problem).replace('+', '−')}‖²"
+    return f"Σ {'vᵢ' * problem.sample_weights}{_SUMMANDS[problem.loss]}"
+
+
+def _penalty(problem: ProblemSummary) -> str:
+    formula = OFFERED[problem.regularizer].formula
+    if problem.weights != "unit":
+        index = "_g" if formula.count("Σ") == 1 and "_g" in formula else "ⱼ" if "|βⱼ|" in formula else ""
+        formula = formula.replace("Σ ", f"Σ w{index} ", 1)
+    if problem.standardize != "none":
+        group = "‖X_g β_g‖/√n" if problem.standardize == "groups" else "‖(sd·β)_g‖"
+        formula = formula.replace("|βⱼ|", "sdⱼ|βⱼ|").replace("‖β_g‖", group)
+    return formula
+
+
+def _conventions(problem: ProblemSummary) -> Iterator[str]:
+    if not problem.intercept:
+        yield "no intercept"
+    elif problem.tool and problem.tool.name == "liblinear":
+        yield "intercept β₀ penalised like a coefficient"
+    else:
+        yield "a free intercept β₀ for each response" if terms.responses(problem) else "free intercept β₀"
+    if OFFERED[problem.regularizer].scalable:
+        yield _SCALINGS[problem.standardize]
+    if not terms.is_about_rank(problem):
+        yield _WEIGHTS[problem.weights]
     if problem.unpenalised:
-        parts.append(f"{words.count(len(problem.unpenalised), 'column')} unpenalised")
-    return ", ".join(parts)
+        unit = "column" if terms.is_about_columns(problem) else terms.block(problem)
+        yield f"{words.count(len(problem.unpenalised), unit)} unpenalised"
 
 
 def _lambda(problem: ProblemSummary) -> str | None:
@@ -67,18 +121,22 @@ def _lambda(problem: ProblemSummary) -> str | None:
         return None
     text, tool = figures.parameter(problem.lambda_), problem.tool
     if tool and tool.value is not None:
-        text += f", which is {words.parameter(tool)} = {figures.parameter(tool.value)}"
+        text += f", which is {scales.name(tool)} = {figures.parameter(tool.value)}"
     return f"{text} ({_LAMBDA_SOURCES[problem.lambda_source]})" if problem.lambda_source else text
 
 
 def _support(problem: ProblemSummary) -> str:
-    if not problem.support:
-        return "every coefficient is zero"
-    return f"{words.count(len(problem.support_names), words.block(problem))}: {words.names(problem.support_names)}"
+    if terms.is_about_rank(problem):
+        return terms.selection(problem)
+    if not problem.support_names:
+        return f"no {'penalised ' * bool(problem.unpenalised)}{terms.selected(problem)}s"
+    return f"{terms.selection(problem)}: {words.names(problem.support_names)}"
 
 
 def _cut(problem: ProblemSummary) -> str | None:
     if not problem.threshold:
         return None
-    what = "coefficients" if problem.regularizer == "l1" else "groups"
-    return f"{what} of size at most {figures.parameter(problem.threshold)} count as zero (--threshold)"
+    what = {"feature": "coefficient", "direction": "singular value", "edge": "jump"}.get(
+        block := terms.block(problem), block
+    )
+    return f"{what}s of size at most {figures.parameter(problem.threshold)} count as zero (--threshold)"

@@ -1,7 +1,8 @@
 """The first sentence of a report: true on its own, and clear without the paper."""
 
-from certcheck.report import figures, words
+from certcheck.report import figures, scales, terms, words
 from certcheck.report.document import Phrase, Section, section
+from certcheck.report.sections import selection
 from certcheck.report.sections.claims import gauge_figure
 from certcheck.results import (
     Analysis,
@@ -12,12 +13,8 @@ from certcheck.results import (
     ProblemSummary,
     SolveResult,
     Status,
-    Target,
-    Verdict,
     VerifyResult,
 )
-
-NAMES_IN_A_SENTENCE = 3
 
 _OUTCOMES: dict[Status, str] = {
     "holds": "holds",
@@ -30,66 +27,70 @@ _FURTHER_CLAIMS: dict[ClaimName, str] = {
     "unique": "uniqueness of the solution",
     "exact_recovery": "exact recovery from noise-free data",
 }
-TARGETS: dict[Target, str] = {
-    "beta_bar": "the candidate",
-    "beta_star": "the stored target",
-    "refit": "the least-squares refit",
-}
 
 
 def of_verify(result: VerifyResult) -> Section:
-    support, condition = result.claims.support, result.claims.irrepresentable
-    clause = _condition(condition, result.problem)
+    problem, support, condition = result.problem, result.claims.support, result.claims.irrepresentable
+    setting, required = _doubt(result) + _at_lambda(problem), set(result.required)
+    if condition.status == "not_applicable":  # as when H comes without z
+        setting, condition = "without noise, ", result.claims.irrepresentable_noiseless
+        required.discard("irrepresentable_noiseless")
+    clause = _condition(condition, problem)
     if support.status != "not_applicable":
         disagree = {support.status, condition.status} == {"holds", "fails"} and not condition.vacuous
-        clause = f"{_selection(result)}, {'although' if disagree else 'and'} {clause}"
+        clause = f"{selection.clause(result)}, {'although' if disagree else 'and'} {clause}"
     further = [
         f"{title} {_OUTCOMES[getattr(result.claims, claim).status]}"
         for claim, title in _FURTHER_CLAIMS.items()
-        if claim in result.required
+        if claim in required
     ]
     if further:
         clause += f"; {words.series(further)}"
-    return _opening(_setting(result) + clause, result.verdict, result.required)
+    return _opening(setting + clause, result, result.required)
 
 
 def of_bound(result: BoundResult) -> Section:
-    oracle, estimator = result.oracle, words.estimator(result.problem)
-    target = TARGETS[oracle.target]
+    oracle, estimator, provably = result.oracle, terms.estimator(result.problem), terms.provably(result.evidence)
+    target = terms.target(oracle.target)
     if oracle.rhs is not None:
-        clause = (
-            f"the squared differences between the fitted values of {estimator} and of {target} provably sum to at "
-            f"most {figures.up(oracle.rhs)}"
-        )
+        clause = f"{_error(result.problem, target)} is {provably}at most {figures.up(oracle.rhs)}"
     elif oracle.routes.global_.status == "fails":
         clause = f"no dual certificate exists, so none can bound the prediction error of {estimator}"
     else:
-        clause = f"no bound on the prediction error of {estimator} could be proven, nor was one ruled out"
+        clause = f"no bound on the prediction error of {estimator} was found, nor was one ruled out"
     if result.estimation.l2 is not None:
         distance = figures.up(result.estimation.l2)
         if oracle.rhs is not None:
             clause += f", and their coefficients lie within a distance of {distance}"
         else:
-            clause += f", but its coefficients provably lie within a distance of {distance} of {target}"
-    return _opening(_setting(result) + clause, result.verdict, ("a finite bound", *result.required))
+            clause += f", but its coefficients {provably}lie within a distance of {distance} of {target}"
+    return _opening(_doubt(result) + _at_lambda(result.problem) + clause, result, ("a finite bound", *result.required))
+
+
+def _error(problem: ProblemSummary, target: str) -> str:
+    estimator = terms.estimator(problem)
+    if terms.is_likelihood(problem):
+        return f"the Kullback-Leibler divergence between the models of {estimator} and of {target}"
+    if problem.loss == "quadratic":
+        return f"the squared distance, as H measures it, between {estimator} and {target}"
+    weighted = "weighted " * problem.sample_weights
+    return f"the {weighted}sum of squared differences between the fitted values of {estimator} and of {target}"
 
 
 def of_solve(result: SolveResult) -> Section:
-    problem, distance = result.problem, result.solution.distance
-    selected = words.count(len(problem.support_names), words.block(problem))
-    if problem.lambda_ is None:
-        subject, verb = "the exact fit of least penalty", "uses"
+    problem, distance, claim = result.problem, result.solution.distance, result.claims.support
+    subject = "the exact fit of least penalty" if problem.lambda_ is None else terms.estimator(problem)
+    outcome = f"{selection.verb_for(problem)[1]} {terms.selection(problem)}"
+    if claim.status == "holds":
+        clause = f"{subject} {terms.provably(claim.evidence)}{outcome}"
     else:
-        subject, verb = _at_lambda(problem) + words.estimator(problem), "selects"
-    if result.claims.support.status == "holds":
-        clause = f"{subject} provably {verb} {selected}"
-    else:
-        clause = f"{subject} {verb} {selected} as computed, but this is not proven"
+        clause = f"{subject} {outcome} as computed, but an exact solution may differ"
     if distance is None:
-        clause += "; no distance to an exact solution is proven"
+        clause += "; the distance to an exact solution could not be bounded"
     else:
         clause += f"; the computed coefficients are within {figures.up(distance)} of an exact solution"
-    return _opening(clause, result.verdict, ("distance",) if problem.lambda_ is None else ("support", "distance"))
+    required = ("distance",) if problem.lambda_ is None else ("support", "distance")
+    return _opening(_at_lambda(problem) + clause, result, required)
 
 
 def convention_warning(fit: Fit) -> Section:
@@ -99,56 +100,28 @@ def convention_warning(fit: Fit) -> Section:
     return section(None, Phrase(f"Check the objective: try {fit.suggested_flags}", "warning"), fit.description)
 
 
-def _opening(clause: str, verdict: Verdict, required: tuple[str, ...]) -> Section:
-    outcome = f"Verdict: {verdict} (required: {', '.join(required)})"
-    return section(None, Phrase(words.sentence(clause), "strong"), Phrase(outcome, verdict))
+def _opening(clause: str, result: Analysis | SolveResult, required: tuple[str, ...]) -> Section:
+    verdict: str = result.verdict
+    if not terms.is_proof(result.evidence):
+        clause, verdict = f"by a numerical check, which is not a proof: {clause}", f"{verdict}, numerically"
+    outcome = Phrase(f"Verdict: {verdict} (required: {', '.join(required)})", result.verdict)
+    return section(None, Phrase(words.sentence(clause), "strong"), outcome)
 
 
-def _setting(result: Analysis) -> str:
-    doubt = "under an objective that may not be the one you fitted, " if result.fit.suggested_flags else ""
-    return doubt + _at_lambda(result.problem)
+def _doubt(result: Analysis) -> str:
+    return "under an objective that may not be the one you fitted, " if result.fit.suggested_flags else ""
 
 
 def _at_lambda(problem: ProblemSummary) -> str:
-    if problem.lambda_ is None:
+    if (stated := scales.stated(problem)) is None:
         return ""
-    value = f"λ = {figures.parameter(problem.lambda_)}"
-    if problem.tool and problem.tool.value is not None:
-        value = f"{words.parameter(problem.tool)} = {figures.parameter(problem.tool.value)}"
     origin = {"chosen": " (chosen, as none was given)", "fitted": " (inferred from the candidate)"}
-    return f"at {value}{origin.get(problem.lambda_source or '', '')}, "
-
-
-def _selection(result: Analysis) -> str:
-    problem, claim = result.problem, result.claims.support
-    estimator, block = words.estimator(problem), words.block(problem)
-    if problem.support:
-        chosen = f"the candidate's {words.count(len(problem.support_names), block)}"
-        exactly = f"exactly {chosen}{', with the same signs' if problem.regularizer == 'l1' else ''}"
-    else:
-        chosen = "the candidate's empty selection"
-        exactly = f"no {'penalised ' if problem.unpenalised else ''}{block}, like the candidate"
-    if claim.status == "holds":
-        return f"{estimator} provably selects {exactly}"
-    if claim.status == "undecided":
-        return f"it is undecided whether {estimator} selects {exactly}"
-    if result.claims.unique.status == "fails":
-        return f"{estimator} has more than one solution, so it does not single out {chosen}"
-    changes = (("adds", claim.enters_names), ("drops", claim.leaves_names), ("flips the sign of", claim.flips_names))
-    proven = [f"{verb} {words.names(which, NAMES_IN_A_SENTENCE)}" for verb, which in changes if which]
-    if claim.enters_names and claim.changes_proven and not problem.support:
-        selected = words.names(claim.enters_names, NAMES_IN_A_SENTENCE)
-        return f"{estimator} provably selects {selected}, unlike the empty candidate"
-    if proven and claim.changes_proven:
-        wanted = exactly if claim.flips_names else f"exactly {chosen}"
-        return f"{estimator} provably does not select {wanted} (it {'; it '.join(proven)})"
-    signs = " with the same signs" if problem.support and problem.regularizer == "l1" else ""
-    return f"{estimator} provably does not single out {chosen}{signs}"
+    return f"at {' = '.join(stated)}{origin.get(problem.lambda_source or '', '')}, "
 
 
 def _condition(claim: GaugeClaim, problem: ProblemSummary) -> str:
     if claim.vacuous:
-        return f"the irrepresentable condition is vacuous, as no {words.block(problem)} is left out"
+        return f"the irrepresentable condition is vacuous, as no {terms.block(problem)} is left out"
     clause = f"the irrepresentable condition {_OUTCOMES[claim.status]}"
     figure = gauge_figure(claim)
     return f"{clause} ({figure}, against a limit of {figures.parameter(claim.threshold)})" if figure else clause

@@ -1,6 +1,6 @@
 """What `solve` found."""
 
-from certcheck.report import figures, words
+from certcheck.report import figures, terms, words
 from certcheck.report.document import Phrase, Section, Table, facts, section
 from certcheck.results import SolveResult
 
@@ -9,9 +9,14 @@ MOST_COEFFICIENTS = 12
 
 def coefficients(result: SolveResult) -> Section:
     solution = result.solution
+    if not terms.is_about_columns(result.problem):
+        return section(None)  # nearly all are nonzero, and the largest say little
     largest = sorted(zip(solution.names, solution.coefficients.values, strict=True), key=lambda pair: -abs(pair[1]))
     rows = [(words.name(name), figures.parameter(value)) for name, value in largest[:MOST_COEFFICIENTS]]
-    if solution.intercept is not None:
+    if isinstance(solution.intercept, tuple):
+        shown = enumerate(solution.intercept[:MOST_COEFFICIENTS])
+        rows += [(f"(intercept {response})", figures.parameter(value)) for response, value in shown]
+    elif solution.intercept is not None:
         rows.append(("(intercept)", figures.parameter(solution.intercept)))
     hidden = len(largest) - MOST_COEFFICIENTS
     return section(

@@ -1,0 +1,52 @@
+"""The constants that the bounds rest on, and the older tests that they replace."""
+
+from certcheck.report import figures, terms, words
+from certcheck.report.document import Phrase, Row, Section, Table, section
+from certcheck.report.plots import Axis, Range, Ranges
+from certcheck.results import Analysis, Classical, Interval, Likelihood, Rsc
+
+
+def constants(result: Analysis) -> Section:
+    rsc, brackets = result.rsc, _brackets(result.rsc)
+    rows = tuple((label, figures.down(ends.lower), figures.up(ends.upper)) for label, ends in brackets)
+    ranges = tuple(Range(label, ends.lower, ends.upper) for label, ends in brackets)
+    caption = f"Each constant lies within its {terms.proven(result.evidence)} bar. Further right is better."
+    meaning = [
+        "The least curvature of the loss: along the candidate's support, and over the cone of directions that the "
+        "error can take, with the error's size measured in each way shown."
+    ]
+    if rsc.cone == "noise_free":
+        meaning.append("The noise is too large for (22), so the cone is the one without noise.")
+    if isinstance(result.details, Likelihood) and result.details.rsc_radius is not None:
+        radius = figures.nearest(result.details.rsc_radius)
+        meaning.append(f"These hold while no linear predictor moves more than {radius} from the candidate's.")
+    return section(
+        "Restricted strong convexity (RSC)",
+        Table(rows, ("Constant", "At least", "At most"), figures=(1, 2)),
+        Phrase(" ".join(meaning), "quiet"),
+        Ranges(caption, Axis("Curvature", reaching=(0.0,)), ranges),
+    )
+
+
+def _brackets(rsc: Rsc) -> list[tuple[str, Interval]]:
+    brackets = (
+        ("On the support (Definition 4.3)", rsc.tangent),
+        ("On the cone, per ‖error on the support‖₂²", rsc.support),
+        ("On the cone, per ‖error‖₂²", rsc.l2),
+        ("On the cone, γ̄ of section 6.1 (‖error‖₁)", rsc.l1),
+    )
+    return [(label, ends) for label, ends in brackets if ends]
+
+
+def classical(criteria: Classical) -> Section:
+    rows: list[Row] = []
+    coherence, limit, tropp = criteria.mutual_coherence, criteria.coherence_limit, criteria.exact_recovery_coefficient
+    if coherence and limit is not None:
+        text = f"Mutual coherence: {figures.bracket(coherence, limit)} (must be below {figures.nearest(limit)})"
+        rows.append((words.status(coherence.below(limit)), text))
+    elif coherence:
+        rows.append((words.status("not_applicable"), f"Mutual coherence: {figures.bracket(coherence)}"))
+    if tropp:
+        text = f"Tropp's exact recovery coefficient: {figures.bracket(tropp, 0.0)} (must be positive)"
+        rows.append((words.status(Interval(-tropp.upper, -tropp.lower).below(0.0)), text))
+    return section("Classical sufficient tests, for comparison", Table(tuple(rows)))

@@ -1,0 +1,67 @@
+"""What is particular to a structure: a matrix's spectrum, or the split of the mixed norm."""
+
+from certcheck.report import figures, words
+from certcheck.report.document import Phrase, Section, facts, section
+from certcheck.report.plots import Axis, Plot, Point, Series
+from certcheck.results import Analysis, LowRank, SolveResult, SparseVector, Split
+
+
+def of_structure(result: Analysis | SolveResult) -> Section:
+    match result.details:
+        case LowRank() as matrix:
+            return _low_rank(matrix, result.problem.n)
+        case Split() as split:
+            return _split(split)
+    return section(None)
+
+
+def _low_rank(matrix: LowRank, observations: int) -> Section:
+    incoherence = matrix.incoherence and f"{figures.nearest(matrix.incoherence)} (1 is evenly spread, and best)"
+    thin = "A thin row or column has fewer observed entries than the rank, so the data cannot determine it."
+    return section(
+        "The matrix (computed)",
+        facts(
+            ("Rank", f"{matrix.rank:,}"),
+            ("Singular values", words.names([figures.nearest(value) for value in matrix.singular_values])),
+            ("Free parameters", f"{matrix.tangent_dimension:,}, against {words.count(observations, 'observation')}"),
+            ("Incoherence", incoherence or None),
+            ("Thin rows", _indices(matrix.thin_rows)),
+            ("Thin columns", _indices(matrix.thin_columns)),
+        ),
+        Phrase(f"{thin} They count from 0.", "quiet") if matrix.thin_rows or matrix.thin_columns else None,
+        _spectrum(matrix),
+    )
+
+
+def _indices(indices: tuple[int, ...]) -> str:
+    return words.names([str(index) for index in indices])
+
+
+def _spectrum(matrix: LowRank) -> Plot:
+    points = tuple(Point(place, value, figures.nearest(value)) for place, value in enumerate(matrix.singular_values, 1))
+    kept = Series(points[: matrix.rank], "stems", "Kept" if points[matrix.rank :] else "")
+    dropped = Series(points[matrix.rank :], "stems", "Taken as zero", "quiet")
+    return Plot(
+        "The singular values, largest first.",
+        Axis("Position", whole=True, reaching=(0.5, len(points) + 0.5)),
+        Axis("Singular value", reaching=(0.0,)),
+        tuple(series for series in (kept, dropped) if series.points),
+    )
+
+
+def _split(split: Split) -> Section:
+    return section(
+        "The best split β = a + b, of (27) (computed)",
+        facts(
+            ("Lone part a", _size(split.sparse_part)),
+            ("Grouped part b", _size(split.group_part)),
+            ("Acting as groups", words.names(split.acting_groups) or "none"),
+        ),
+        Phrase("A group acts as one when λ_Γ for all of it is cheaper than λ for each feature.", "quiet"),
+    )
+
+
+def _size(part: SparseVector) -> str:
+    if not part.values:
+        return "zero"
+    return f"{words.count(len(part.values), 'nonzero')}, of size up to {figures.nearest(max(map(abs, part.values)))}"

@@ -1,0 +1,53 @@
+"""The features, groups or edges that come nearest to breaking (21)."""
+
+from certcheck.report import figures, terms, words
+from certcheck.report.document import Bar, Bars, Phrase, Section, section
+from certcheck.report.plots import Axis, Plot, Point, Rule, Series
+from certcheck.results import Analysis, Block, GaugeClaim
+
+MOST_BARS = 5
+MOST_LABELS = 3
+
+
+def hardest(result: Analysis) -> Section:
+    claim, problem = result.claims.irrepresentable, result.problem
+    if claim.status == "not_applicable":
+        claim = result.claims.irrepresentable_noiseless
+    if not claim.worst:
+        return section(None)
+    bars = tuple(
+        Bar(words.name(item.name), item.value, figures.share(item.value, claim.threshold))
+        for item in claim.worst[:MOST_BARS]
+    )
+    pull = "Correlation with the residual" if terms.is_about_columns(problem) else "The pull of the residual"
+    return section(
+        f"Left-out {terms.block(problem)}s that pull hardest (computed)",
+        Bars(bars, claim.threshold),
+        Phrase(f"{pull}, over the penalty. (21) needs all below {figures.parameter(claim.threshold)}.", "quiet"),
+        _manhattan(result, claim),
+    )
+
+
+def _manhattan(result: Analysis, claim: GaugeClaim) -> Plot | None:
+    if result.profile is None or len(result.profile.bins) < 2:
+        return None
+    problem, bins, block = result.problem, result.profile.bins, terms.block(result.problem)
+    labelled = {item.index for item in claim.worst[:MOST_LABELS]}
+
+    def point(item: Block) -> Point:
+        name = words.name(item.name)
+        hint = f"{name}: {figures.share(item.value, claim.threshold)}"
+        return Point(item.index, item.value, hint, name * (item.index in labelled))
+
+    below = Series(tuple(point(item) for item in bins if item.value < claim.threshold), "dots")
+    beyond = Series(tuple(point(item) for item in bins if item.value >= claim.threshold), "stems", tone="fails")
+    caption = f"The pull on each left-out {block}."
+    if len(bins) < problem.blocks - len(problem.support_names) - len(problem.unpenalised):
+        caption = f"The hardest pull in each of {len(bins):,} runs of neighbouring {block}s."
+    return Plot(
+        caption,
+        Axis(f"Position of the {block}, from 0", whole=True, reaching=(0, problem.blocks - 1)),
+        Axis("Pull", reaching=(0.0, 1.1 * claim.threshold)),
+        (below, beyond),
+        (Rule("y", claim.threshold, "limit"),),
+    )

@@ -1,0 +1,81 @@
+"""What a problem's estimator and its parts are called, and how strong a word its evidence allows."""
+
+import math
+
+from certcheck.offered import OFFERED
+from certcheck.report import words
+from certcheck.results import Evidence, Loss, ProblemSummary, Target
+
+_MODELS: dict[Loss, str] = {"logistic": "logistic ", "poisson": "Poisson "}
+_SELECTED = {"edge": "jump", "block": "nonzero block"}
+
+
+def estimator(problem: ProblemSummary) -> str:
+    name = OFFERED[problem.regularizer].estimator
+    if responses(problem) and problem.regularizer == "group":
+        name = "multi-task Lasso"
+    if problem.ridge and name.endswith("Lasso"):
+        name = name.replace("Lasso", "elastic net")
+    return f"the {_MODELS.get(problem.loss, '')}{name}"
+
+
+def responses(problem: ProblemSummary) -> int | None:
+    """How many there are, if there are several. Only then has β more entries than X has columns."""
+    return problem.shape[-1] if problem.shape and math.prod(problem.shape) > problem.p else None
+
+
+def is_likelihood(problem: ProblemSummary) -> bool:
+    return problem.loss in _MODELS
+
+
+def is_about_rank(problem: ProblemSummary) -> bool:
+    return OFFERED[problem.regularizer].pattern == "rank"
+
+
+def is_about_columns(problem: ProblemSummary) -> bool:
+    return OFFERED[problem.regularizer].block in ("feature", "group")
+
+
+def block(problem: ProblemSummary) -> str:
+    """What one share of (21) belongs to."""
+    name = OFFERED[problem.regularizer].block
+    if responses(problem) and problem.regularizer == "group" and problem.blocks == problem.p:
+        return "feature"
+    return "coefficient" if responses(problem) and name == "feature" else name
+
+
+def selected(problem: ProblemSummary) -> str:
+    """What a block in the support is."""
+    return _SELECTED.get(block(problem), block(problem))
+
+
+def selection(problem: ProblemSummary) -> str:
+    """The size of the support: "6 features", "3 jumps" or "rank 2"."""
+    size = len(problem.support_names)
+    return f"rank {size:,}" if is_about_rank(problem) else words.count(size, selected(problem))
+
+
+def signs(problem: ProblemSummary) -> str | None:
+    """What else the support claim compares: "signs", "directions", or nothing."""
+    _, has_more, more = OFFERED[problem.regularizer].pattern.partition(" and ")
+    return more.split()[-1] if has_more else None
+
+
+def support(problem: ProblemSummary) -> str:
+    return "rank" if is_about_rank(problem) else "jumps" if selected(problem) == "jump" else "support"
+
+
+def target(name: Target) -> str:
+    return {"beta_bar": "the candidate", "beta_star": "the stored target", "refit": "the refit on the support"}[name]
+
+
+def is_proof(evidence: Evidence) -> bool:
+    return evidence in ("exact", "enclosed")
+
+
+def provably(evidence: Evidence) -> str:
+    return "provably " if is_proof(evidence) else ""
+
+
+def proven(evidence: Evidence) -> str:
+    return "proven" if is_proof(evidence) else "computed"
