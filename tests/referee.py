@@ -150,6 +150,17 @@ def solve_exactly(matrix, right):
     return table[:, len(table) :].reshape(np.shape(right))
 
 
+def is_positive_definite(matrix):
+    while len(matrix) and matrix[0, 0] > 0:
+        matrix = matrix[1:, 1:] - np.outer(matrix[1:, 0], matrix[0, 1:]) / matrix[0, 0]
+    return not len(matrix)
+
+
+def exact_data(case):
+    X, y = fractions(case.X), fractions(case.y)
+    return (X - X.sum(0) / len(y), y - y.sum() / len(y)) if case.intercept else (X, y)
+
+
 @dataclass
 class ExactLasso:
     value: Fraction
@@ -160,9 +171,7 @@ class ExactLasso:
 
 def exact_lasso(case):
     """The tangent certificate of an l1 case, with no rounding. None if H_T is singular."""
-    X, y, lam = fractions(case.X), fractions(case.y), Fraction(case.lam)
-    if case.intercept:
-        X, y = X - X.sum(0) / len(y), y - y.sum() / len(y)
+    (X, y), lam = exact_data(case), Fraction(case.lam)
     weights = fractions([weight for _, weight in case.blocks])
     inside = (case.beta != 0) | (weights == 0)
     active, sign = X[:, inside], (fractions(np.sign(case.beta)) * weights)[inside]

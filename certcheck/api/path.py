@@ -43,7 +43,7 @@ def verify_path(inputs: Inputs, options: Options) -> list[VerifyResult]:
     everywhere = np.abs(coefficients).max(axis=1)
     shared = Setting.of(replace(fits[0], beta_bar=everywhere), options)  # its first pass gathers every fit's columns
     design, results = shared.problem.design, []
-    if fits_in_memory(design.shape[0], np.count_nonzero(everywhere)):
+    if fits_in_memory(design.shape[0], int(np.count_nonzero(everywhere))):
         design.columns(np.flatnonzero(everywhere))
     for start in range(0, len(fits), _FITS_A_PASS):
         batch = zip(fits[start : start + _FITS_A_PASS], conventions[start:], strict=False)

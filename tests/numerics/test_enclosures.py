@@ -14,7 +14,7 @@ from certcheck.numerics.partition import Partition
 from certcheck.numerics.rational import enclose, fractions_of, null_space, rational
 from certcheck.numerics.spectrum import largest_eigenvalue, spectral_norm
 from certcheck.numerics.vectors import Vectors
-from tests.referee import fractions, solve_exactly
+from tests.referee import fractions, is_positive_definite, solve_exactly
 
 pytestmark = pytest.mark.usefixtures("ieee")
 
@@ -112,12 +112,6 @@ def test_factor_encloses_every_solve(seed, condition):
 def test_dependent_columns_are_never_factorised():
     columns = np.random.default_rng(0).integers(-5, 5, (20, 3)).astype(float)
     assert Factor.of(Vectors.of(np.column_stack([columns, columns.sum(1)]))) is None
-
-
-def is_positive_definite(matrix):
-    while len(matrix) and matrix[0, 0] > 0:
-        matrix = matrix[1:, 1:] - np.outer(matrix[1:, 0], matrix[0, 1:]) / matrix[0, 0]
-    return not len(matrix)
 
 
 @given(seeds, st.sampled_from([1.0, 1e-100, 1e100]))
