@@ -34,8 +34,9 @@ def draw(case, seed, *shape):
 
 
 def basis(face):
-    columns = [face.tangent.embed(Ball.of(unit)).mid for unit in np.eye(face.tangent.dim)]
-    return np.reshape(columns, (face.tangent.dim, len(face.point))).T
+    count = len(face.coordinates.mid)  # a frame may have more coordinates than T has dimensions
+    columns = [face.tangent.embed(Ball.of(unit)).mid for unit in np.eye(count)]
+    return np.reshape(columns, (count, len(face.point))).T
 
 
 def maximiser(case, face, dual):

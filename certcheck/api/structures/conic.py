@@ -1,0 +1,82 @@
+"""The searches that the analysis, sparse group and mixed penalties share. Solvers are imported when needed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+
+from certcheck.api.effort import search_budget
+from certcheck.api.structures.base import P, Structure
+from certcheck.errors import InputError
+from certcheck.numerics.arrays import Floats
+from certcheck.problem import Problem, Restriction, refuse_large_tangent
+from certcheck.regularizers.conic import ConicPenalty
+
+if TYPE_CHECKING:
+    from certcheck.theorems.convexity import Cone
+
+
+class Conic(Structure[P, Restriction]):
+    def minimise(self, problem: P, lam: float, start: Floats | None, budget: float) -> Restriction:
+        from certcheck.solvers.conic.estimator import minimise
+        from certcheck.solvers.conic.program import TooCostlyError
+
+        try:
+            return minimise(problem, lam, budget)
+        except TooCostlyError:
+            if start is None or np.isinf(budget):
+                raise _too_large(problem) from None
+            return problem.at(start)
+
+    def anchor(self, restriction: Restriction, lam: float) -> Restriction:
+        face, problem = restriction.face, restriction.problem
+        if not face.active.any() or (face.flat and cast("ConicPenalty", problem.penalty).signed):
+            return restriction
+        from certcheck.solvers.conic.estimator import minimise_on_tangent
+
+        return minimise_on_tangent(restriction, lam, search_budget(problem))
+
+    def least_gauge(self, restriction: Restriction, budget: float) -> tuple[Floats, Floats | None]:
+        from certcheck.solvers.conic.searches import least_gauge
+
+        return least_gauge(restriction, budget)
+
+    def nearest_witness(self, restriction: Restriction, centre: Floats, eta: float, budget: float) -> Floats | None:
+        from certcheck.solvers.conic.searches import nearest_witness
+
+        return nearest_witness(restriction, centre, eta, budget)
+
+    def best_along(self, restriction: Restriction, cone: Cone, budget: float) -> tuple[Floats, Floats] | None:
+        from certcheck.solvers.conic.searches import best_along
+
+        return best_along(restriction, cone.sign.mid, float(cone.width.mid), budget)
+
+    def basis_pursuit(self, problem: P) -> tuple[Restriction, Floats] | None:
+        from certcheck.solvers.conic.estimator import basis_pursuit
+        from certcheck.solvers.conic.program import TooCostlyError
+
+        try:
+            return basis_pursuit(problem)
+        except TooCostlyError:
+            raise _too_large(problem) from None
+
+    def pursuit_error(self, restriction: Restriction, theta: Floats) -> tuple[float, bool]:
+        from certcheck.theorems.analysis.noise_free import noise_free_distance
+
+        return noise_free_distance(restriction, theta), False
+
+
+def checked(restriction: Restriction) -> Restriction:
+    """Refuse a candidate whose tangent space is too large, before any work is done on it."""
+    if restriction.dense:
+        refuse_large_tangent(restriction.problem.design.shape[0], restriction.face.tangent.dim)
+    return restriction
+
+
+def _too_large(problem: Problem) -> InputError:
+    n, p = problem.design.shape
+    return InputError(
+        f"X is {n:,} × {p:,}, which is too large to solve under the {problem.regularizer} penalty. Solve it with another "
+        "tool, and check the result with `certcheck verify`."
+    )

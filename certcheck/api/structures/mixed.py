@@ -1,0 +1,76 @@
+"""The two ways to combine an l1 norm with a group norm: the mixed norm (26), and their sum."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+
+from certcheck.api.structures.conic import Conic, checked
+from certcheck.api.structures.group import Groups
+from certcheck.conventions.mixed import FeatureProblem, build_problem
+from certcheck.conventions.threshold import cut_candidate
+from certcheck.conventions.tools import Convention
+from certcheck.io.inputs import Inputs
+from certcheck.numerics.arrays import Floats
+from certcheck.options import Options
+from certcheck.problem import Restriction
+from certcheck.regularizers.analysis.sparse_group import SparseGroupNorm
+from certcheck.regularizers.conic import FeaturePenalty
+from certcheck.regularizers.mixed import MixedFace, MixedNorm
+from certcheck.results import Claim, Fit, SparseVector, Split, Verdict
+
+if TYPE_CHECKING:
+    from certcheck.api.setting import Setting
+    from certcheck.api.study import Study
+
+
+class _Combined(Conic[FeatureProblem]):
+    """T is a set of columns, so questions about X alone are answered as for the Lasso."""
+
+    kind: type[FeaturePenalty]
+
+    def build(self, inputs: Inputs, options: Options, convention: Convention) -> FeatureProblem:
+        return build_problem(self.kind, inputs, options, convention)
+
+    def candidate(self, problem: FeatureProblem, inputs: Inputs, options: Options) -> tuple[Restriction, float | None]:
+        assert inputs.beta_bar is not None
+        point, threshold = cut_candidate(problem.lasso, inputs.beta_bar.ravel(), options.threshold)
+        return checked(problem.at(point)), threshold
+
+    def injectivity(self, restriction: Restriction, setting: Setting) -> tuple[Verdict, str]:
+        lasso = cast("FeatureProblem", restriction.problem).lasso
+        return Groups().injectivity(lasso.at(1.0 - restriction.face.inactive), setting)
+
+    def uniqueness(self, problem: FeatureProblem) -> Claim | None:
+        return Groups().uniqueness(problem.lasso)
+
+    def diagnose(self, study: Study, fit: Fit) -> Fit:
+        """A fit at another λ has another λ_Γ too."""
+        if not (fit.suggested_flags and fit.implied_lambda):
+            return fit
+        ratio = float(cast("FeatureProblem", study.problem).penalty.ratio)
+        group = study.setting.convention.in_tool_scale(fit.implied_lambda * ratio)
+        return replace(fit, suggested_flags=f"{fit.suggested_flags} --lambda-group {group:.6g}")
+
+
+class SparseGroup(_Combined):
+    kind = SparseGroupNorm
+
+
+class Mixed(_Combined):
+    kind = MixedNorm
+
+    def details(self, restriction: Restriction) -> Split:
+        face, names = cast("MixedFace", restriction.face), cast("FeatureProblem", restriction.problem).group_names
+        grouped = face.penalty.group_part(face.point)
+        return Split(
+            sparse_part=_by_nonzeros(face.point - grouped),
+            group_part=_by_nonzeros(grouped),
+            acting_groups=tuple(names[group] for group in np.flatnonzero(face.acting).tolist()),
+        )
+
+
+def _by_nonzeros(vector: Floats) -> SparseVector:
+    return SparseVector(tuple(np.flatnonzero(vector).tolist()), tuple(vector[vector != 0].tolist()))

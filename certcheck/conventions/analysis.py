@@ -1,0 +1,186 @@
+"""Build the total-variation or analysis problem that the inputs state, and move a candidate onto its face."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import prod
+
+import numpy as np
+
+from certcheck.conventions.design import build_design
+from certcheck.conventions.tools import Convention
+from certcheck.designs.design import Design
+from certcheck.designs.identity import Identity, is_identity
+from certcheck.designs.operator import Operator
+from certcheck.errors import InputError
+from certcheck.io.inputs import Inputs
+from certcheck.numerics import conic
+from certcheck.numerics.arrays import Floats, Indices
+from certcheck.numerics.ball import EPS
+from certcheck.numerics.conic import Sparse
+from certcheck.numerics.partition import Partition
+from certcheck.options import Options
+from certcheck.problem import Problem, Restriction
+from certcheck.regularizers.analysis.general import General
+from certcheck.regularizers.analysis.graph import Graph
+from certcheck.regularizers.analysis.penalty import AnalysisNorm
+from certcheck.regularizers.analysis.rows import Rows
+from certcheck.theorems.analysis.denoising import Denoising
+
+LARGEST_FOREST = 2_000_000  # rows, where they form no cycle
+LARGEST_NETWORK = 50_000  # rows, where they do
+LARGEST_GENERAL = 2_000  # columns of any other D, and half the limit on its rows
+_WIDEST_RANGE = 1e50  # weights and entries of D lie within this factor of 1
+_NOTHING_FITTED = 1e-7  # of the largest coefficient: a candidate whose blocks are all this small has none
+
+
+@dataclass(frozen=True)
+class AnalysisProblem(Problem):
+    """`names` are those of the features."""
+
+    penalty: AnalysisNorm
+    labels: np.ndarray | None = None  # one a block
+
+    def at(self, point: Floats) -> Restriction:
+        face = self.penalty.face(point)
+        return (Denoising if isinstance(self.design, Identity) and face.flat else Restriction)(self, face)
+
+    def name(self, block: int) -> str:
+        rows = self.penalty.rows
+        if self.labels is not None:
+            return str(label) if isinstance(label := self.labels[block], str) else f"block {label}"
+        if not (isinstance(rows, Graph) and rows.filled[block]):
+            return f"row {block}"
+        ends = [j for j in (int(rows.heads[block]), int(rows.tails[block])) if j < self.design.shape[1]]
+        if self.names is not None:
+            return " – ".join(self.names[j] for j in ends)
+        return f"column {ends[0]}" if len(ends) == 1 else f"edge {ends[0]}–{ends[1]}"
+
+
+def build_problem(inputs: Inputs, options: Options, convention: Convention) -> AnalysisProblem:
+    refuse_several_responses(inputs, convention)
+    blocks, labels = None, None
+    if convention.regularizer == "tv":
+        edges, note = _edges(inputs, options.shape or inputs.shape)
+        p, notes = inputs.X.shape[1], [note]
+        rows = rows_of(conic.selection(edges[:, 1], p) - conic.selection(edges[:, 0], p))
+    elif inputs.analysis is None:
+        raise InputError("The analysis penalty needs its operator. Store it as D, or pass --regularizer tv.")
+    else:
+        rows, notes = rows_of(inputs.analysis), []
+        if (given := inputs.analysis_blocks) is not None:
+            blocks, labels = (
+                Partition.by_first_appearance(given),
+                given[np.sort(np.unique(given, return_index=True)[1])],
+            )
+    blocks = blocks or Partition.singletons(rows.matrix.shape[0])
+    penalty = AnalysisNorm(
+        rows, blocks, _weights(inputs, blocks, "an edge" if convention.regularizer == "tv" else "a block")
+    )
+    _refuse_past_limits(penalty)
+    if not rows.rigorous:
+        notes.append(
+            "D has rows that neither select a feature nor take a difference of two, so nothing here is proven."
+        )
+    if penalty.signed and convention.regularizer == "analysis":
+        notes.append("Each block is one row, so the support includes the signs of Dβ.")
+    design = _design(inputs, convention)
+    return AnalysisProblem(
+        design, inputs.y, penalty, convention.regularizer, inputs.feature_names, tuple(notes), labels
+    )
+
+
+def refuse_several_responses(inputs: Inputs, convention: Convention) -> None:
+    if inputs.y.ndim == 2:
+        raise InputError(
+            f"Several responses are not offered with the {convention.regularizer} penalty. Pass one with --y."
+        )
+
+
+def rows_of(matrix: Sparse | Floats) -> Rows:
+    own = Sparse(matrix, dtype=np.float64, copy=True)
+    own.sum_duplicates()
+    own.eliminate_zeros()
+    return Graph.of(own) or General(own)
+
+
+def _edges(inputs: Inputs, shape: Sequence[int] | None) -> tuple[Indices, str]:
+    """Those of a grid come an axis at a time, each in the order of the features."""
+    p = inputs.X.shape[1]
+    if inputs.edges is not None:
+        return inputs.edges, f"Total variation is taken over the {len(inputs.edges):,} stored edges."
+    if shape is not None and (prod(shape) != p or min(shape) < 1):
+        raise InputError(
+            f"The shape {' × '.join(map(str, shape))} does not hold the {p:,} features. Pass a --shape that does."
+        )
+    nodes = np.arange(p).reshape(shape or p)
+    pairs = [[np.delete(nodes, end, axis).ravel() for end in (-1, 0)] for axis in range(nodes.ndim)]
+    where = "a chain, in the order of the columns" if nodes.ndim == 1 else f"a {' × '.join(map(str, nodes.shape))} grid"
+    return np.hstack(pairs).T, f"Total variation is taken along {where}."
+
+
+def _weights(inputs: Inputs, blocks: Partition, unit: str) -> Floats:
+    if (weights := inputs.weights) is None:
+        return np.ones(blocks.count)
+    if len(weights) != blocks.count:
+        raise InputError(
+            f"There are {len(weights):,} weights, but the penalty needs one {unit}. Store {blocks.count:,}."
+        )
+    if (weights < 0).any():
+        raise InputError(f"weights[{weights.argmin()}] is {weights.min():g}. Penalty weights must not be negative.")
+    return weights
+
+
+def _refuse_past_limits(penalty: AnalysisNorm) -> None:
+    rows, (count, p) = penalty.rows, penalty.rows.matrix.shape
+    if not (everything := penalty.held(np.ones(penalty.blocks.count, dtype=bool))).any():
+        raise InputError("The penalty is zero for every β. It needs an edge or a row of D with a positive weight.")
+    sizes = np.abs(np.append(rows.matrix.data, penalty.weights[penalty.weights > 0]))
+    if not 1 / _WIDEST_RANGE <= sizes.min() <= sizes.max() <= _WIDEST_RANGE:
+        raise InputError(f"Weights and entries of D must be 0 or within a factor {_WIDEST_RANGE:g} of 1. Rescale them.")
+    if not rows.rigorous and max(p, count / 2) > LARGEST_GENERAL:
+        raise InputError(
+            f"D is {count:,} × {p:,}. Unless each row selects a feature or takes a difference of two, the limit is "
+            f"{2 * LARGEST_GENERAL:,} × {LARGEST_GENERAL:,}. Check the signal in parts."
+        )
+    if count > LARGEST_FOREST or (
+        everything.sum() > LARGEST_NETWORK and not penalty.kernel(penalty.weights > 0).independent
+    ):
+        raise InputError(
+            f"The penalty has {count:,} rows or edges. The limit is {LARGEST_FOREST:,} for a chain or a tree, and "
+            f"{LARGEST_NETWORK:,} for a grid, the fused Lasso or overlapping groups. Check the signal in parts."
+        )
+
+
+def _design(inputs: Inputs, convention: Convention) -> Operator:
+    design = build_design(inputs, convention)
+    plain = type(design) is Design and not design.centred and inputs.offset is None
+    return Identity(inputs.X) if plain and is_identity(inputs.X) else design
+
+
+def cut_candidate(problem: AnalysisProblem, candidate: Floats, threshold: float | None) -> tuple[Floats, float | None]:
+    """The candidate to check, and the size up to which its blocks were dropped.
+
+    Rounding makes a few ties by chance, and breaks a few. So exact ties define the support only if they outnumber the
+    blocks below a clear gap, and a block at the level of rounding is always a tie.
+    """
+    penalty, largest = problem.penalty, float(np.abs(candidate).max())
+    sizes = np.where(penalty.weights > 0, penalty.sizes(candidate), np.inf)
+    zero = penalty.face(candidate).inactive
+    if (level := threshold) is None:
+        others = sizes[np.isfinite(sizes) & ~zero]
+        typical = max(largest, float(problem.response.lengths / np.linalg.norm(problem.design.norms)))
+        level = others.max() if others.size and others.max() <= _NOTHING_FITTED * typical else gap_level(others)
+        level = max(level if (others <= level).sum() > zero.sum() else 0.0, 4 * EPS * largest)
+    if not (dropped := (sizes <= level) & ~zero & (level > 0)).any():
+        return candidate, threshold or None
+    return penalty.snapped(candidate, dropped | zero), threshold or float(sizes[dropped].max())
+
+
+def gap_level(terms: Floats) -> float:
+    if len(ordered := np.sort(terms)) < 2:
+        return -np.inf
+    floored = np.maximum(ordered, 1e-10 * ordered[-1])
+    gaps = np.where(ordered[:-1] <= 1e-5 * ordered[-1], floored[1:] / floored[:-1], 0.0)
+    return float(ordered[gaps.argmax()]) if gaps.max() >= 100 else -np.inf

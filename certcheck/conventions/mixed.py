@@ -1,0 +1,75 @@
+"""Build the mixed-norm or sparse group problem that the inputs state."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from certcheck.conventions.analysis import refuse_several_responses
+from certcheck.conventions.design import base_design, build_design
+from certcheck.conventions.penalty import build_penalty, group_labels
+from certcheck.conventions.tools import Convention
+from certcheck.errors import InputError
+from certcheck.io.inputs import Inputs
+from certcheck.numerics.partition import Partition
+from certcheck.options import Options
+from certcheck.problem import GroupProblem, Problem
+from certcheck.regularizers.conic import FeaturePenalty
+from certcheck.regularizers.group import GroupNorm
+
+_WIDEST_RATIO = 1e50
+
+
+@dataclass(frozen=True)
+class FeatureProblem(Problem):
+    penalty: FeaturePenalty
+    group_names: Sequence[str] = ()
+
+    def name(self, block: int) -> str:
+        return f"column {block}" if self.names is None else self.names[block]
+
+    @property
+    def lasso(self) -> GroupProblem:
+        """The same data under the l1 penalty, for the checks that concern columns alone."""
+        free = ~self.unpenalised.face.inactive
+        return GroupProblem(self.design, self.y, GroupNorm.weighted(Partition.singletons(len(free)), 1.0 - free), "l1")
+
+
+def build_problem(
+    kind: type[FeaturePenalty], inputs: Inputs, options: Options, convention: Convention
+) -> FeatureProblem:
+    refuse_several_responses(inputs, convention)
+    name = convention.regularizer
+    if group_labels(inputs, options.group_size) is None:
+        raise InputError(f"The {name} penalty needs groups. Store `groups`, one label a column, or pass --group-size.")
+    ratio = _ratio(inputs, options, convention)
+    base = base_design(inputs, convention)
+    grouped = build_penalty(base, inputs, convention, options.group_size)
+    penalty = kind(grouped.penalty.blocks, grouped.penalty.weights, ratio)
+    if not np.isfinite(penalty.prices.square().upper).all():
+        raise InputError(
+            f"weights[{penalty.weights.argmax()}] is {penalty.weights.max():g}, which is too large. Rescale it."
+        )
+    note = f"λ_Γ is {float(ratio):.6g} times λ. Wherever λ varies, as in a window, the two keep that ratio."
+    design = build_design(inputs, convention, base)
+    return FeatureProblem(design, inputs.y, penalty, name, inputs.feature_names, (note,), grouped.names or ())
+
+
+def _ratio(inputs: Inputs, options: Options, convention: Convention) -> Fraction:
+    """λ_Γ/λ. Basis pursuit needs no more than that, so there λ is the stored one or 1."""
+    name, lam, group = convention.regularizer, convention.lam, convention.lam_group
+    if group is None:
+        raise InputError(f"The {name} penalty needs λ_Γ. Pass --lambda-group, or store it as lambda_group.")
+    if options.noise_free:
+        lam = inputs.parameters.get("lambda", 1.0) * convention.lambda_per_unit
+    if lam is None:
+        raise InputError(f"The {name} penalty needs λ beside λ_Γ. Pass --lambda, or store it as lambda.")
+    if not (lam > 0 and 1 / _WIDEST_RATIO <= group / lam <= _WIDEST_RATIO):
+        raise InputError(
+            f"λ is {lam:g} and λ_Γ is {group:g}. Both must be positive, and within a factor {_WIDEST_RATIO:g} of each "
+            "other. For one term alone, pass --regularizer l1 or group."
+        )
+    return Fraction(group) / Fraction(lam)

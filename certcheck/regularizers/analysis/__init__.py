@@ -1,0 +1,1 @@
+"""Penalties of the form Σⱼwⱼ‖Dⱼβ‖₂ (Example 5.1)."""

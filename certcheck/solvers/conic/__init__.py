@@ -1,0 +1,1 @@
+"""Searches for the analysis, sparse group and mixed penalties, by Clarabel."""

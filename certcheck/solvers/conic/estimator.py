@@ -1,0 +1,91 @@
+"""The estimator (1) and its noise-free limit (18), with their solutions exactly on a face."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import cast
+
+import numpy as np
+
+from certcheck.numerics.arrays import Floats
+from certcheck.numerics.ball import Ball
+from certcheck.problem import Problem, Restriction
+from certcheck.regularizers.conic import ConicFace
+from certcheck.solvers.budget import Budget
+from certcheck.solvers.conic.polish import descend, faces_near
+from certcheck.solvers.conic.program import Program, TooCostlyError
+from certcheck.solvers.conic.searches import run
+
+_OPTIMAL = 1 + 1e-9  # a dual gauge
+_FITS = 1e-9  # a misfit, against ‖y‖
+
+
+def minimise(problem: Problem, lam: float, budget: float) -> Restriction:
+    """Raises TooCostlyError."""
+    base, program = _about_the_free_fit(problem, lam)
+    rough = run(program, problem.unpenalised, program.target, Budget(budget)).direction
+    tried = []
+    for restriction in faces_near(problem, base + np.nan_to_num(rough), _typical(problem, program.target)):
+        tried.append(found := descend(restriction, lam))
+        dual = problem.design.correlate(found.residual.mid) * (2 / lam)
+        if found.face.shares(Ball.of(dual)).lower.max(initial=0.0) <= _OPTIMAL and _stationary(found, lam):
+            return found
+    return _lowest(tried or [problem.unpenalised], lam)
+
+
+def minimise_on_tangent(restriction: Restriction, lam: float, budget: float) -> Restriction:
+    """Newton's method alone finds it, unless it lies on a smaller face."""
+    problem, face = restriction.problem, cast("ConicFace", restriction.face)
+    tried = [descend(problem.at(face.point), lam)]
+    if not (np.array_equal(tried[0].face.active, face.active) and _stationary(tried[0], lam)):
+        base, program = _about_the_free_fit(problem, lam)
+        with suppress(TooCostlyError):
+            form = cast("ConicFace", problem.unpenalised.face).form
+            rough = np.nan_to_num(program.solve(problem.design, form, face.basis, Budget(budget)).direction)
+            tried.append(descend(next(faces_near(problem, base + rough, _typical(problem, program.target))), lam))
+    return _lowest(tried, lam)
+
+
+def basis_pursuit(problem: Problem) -> tuple[Restriction, Floats] | None:
+    """With a dual n-vector. None if Xβ = y seems to have no solution. Raises TooCostlyError."""
+    y = problem.response.mid
+    program = Program(target=y, linear=np.zeros(problem.design.shape[1]), price=1.0, exact=True)
+    rough, dual, _ = run(program, problem.unpenalised, y, Budget())
+    if not np.isfinite(rough).all():
+        return None
+    for near in faces_near(problem, rough, _typical(problem, y)):
+        found = near if near.factor is None else _refitted(near)
+        if np.linalg.norm(found.residual.mid) <= _FITS * np.linalg.norm(y):
+            return found, dual
+    return None
+
+
+def _refitted(restriction: Restriction) -> Restriction:
+    assert restriction.factor is not None
+    face = restriction.face
+    return restriction.problem.at(
+        face.tangent.embed(face.coordinates + restriction.factor.least_squares(restriction.residual)).mid
+    )
+
+
+def _about_the_free_fit(problem: Problem, lam: float) -> tuple[Floats, Program]:
+    """Least squares on the null space of R, and the program for the rest. A large mean then costs no accuracy."""
+    free = problem.unpenalised
+    if free.face.tangent.dim and free.factor:
+        free = _refitted(free)
+    return free.face.point, Program(target=free.residual.mid, linear=np.zeros_like(free.face.point), price=lam / 2)
+
+
+def _typical(problem: Problem, fit: Floats) -> float:
+    return float(np.linalg.norm(fit) / np.linalg.norm(problem.design.norms))
+
+
+def _stationary(restriction: Restriction, lam: float) -> bool:
+    sign = restriction.face.sign.mid
+    pull = restriction.pull(restriction.residual) * (2 / lam)
+    return bool((np.abs(pull.mid - sign) <= pull.rad + 1e-7 * np.abs(sign).max(initial=0.0)).all())
+
+
+def _lowest(found: Iterable[Restriction], lam: float) -> Restriction:
+    return min(found, key=lambda each: float(each.residual.mid @ each.residual.mid + lam * each.face.value.mid))

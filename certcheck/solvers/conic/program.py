@@ -1,0 +1,112 @@
+"""The one cone program behind every search. Over the vectors d of a subspace, with φ for its dual n-vector:
+
+minimise ½‖target − Xd‖² + ⟨linear, d⟩ + price·‖d‖_B, subject to ‖d‖_B + ⟨tilt, d⟩ ≤ cap.
+
+At the solution Xᵀφ − linear − μ·tilt has gauge at most price + μ, where μ is the multiplier of the cap.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from certcheck.designs.identity import Identity
+from certcheck.designs.operator import Operator
+from certcheck.numerics import conic
+from certcheck.numerics.arrays import Floats
+from certcheck.numerics.conic import Sparse
+from certcheck.regularizers.conic import Form
+from certcheck.solvers.budget import Budget
+
+LARGEST_WORK = 1e13  # minutes
+LARGEST_READ = 200_000_000  # entries of X, zeros included
+_BATCH_ENTRIES = 1 << 23
+_PER_PRODUCT = 100  # Clarabel's cost, in dense operations, for one operation of its factorisation
+_PER_ROW = 3e5  # and for one row of the program
+
+
+class TooCostlyError(Exception):
+    """The program would overrun the budget."""
+
+
+class Answer(NamedTuple):
+    direction: Floats  # d
+    dual: Floats  # φ
+    multiplier: float  # μ
+
+
+@dataclass(frozen=True, kw_only=True)
+class Program:
+    target: Floats
+    linear: Floats
+    price: float = 0.0
+    exact: bool = False  # Xd = target is a constraint, in place of the squared loss
+    tilt: Floats | None = None  # None leaves out the cap
+    capped: bool = False  # cap is positive, of a size that suits the solver, and not 0
+
+    def solve(self, design: Operator, form: Form, basis: Sparse, budget: Budget) -> Answer:
+        """On the span of `basis`. Raises TooCostlyError."""
+        matrix, frame = _reduced(_image(design, basis), budget)
+        form = form.within(basis)
+        work = _PER_PRODUCT * matrix.nnz**2 / max(matrix.shape) + _PER_ROW * (len(form.labels) + sum(matrix.shape))
+        if work > min(budget.operations, LARGEST_WORK):
+            raise TooCostlyError
+        budget.spend(work)
+        target = self.target if frame is None else self.target @ frame
+        tilt = None if self.tilt is None else basis.T @ self.tilt
+        coordinates, dual, multiplier = self._scaled_solve(matrix, form, target, basis.T @ self.linear, tilt)
+        if frame is not None:
+            dual = frame @ dual + (0 if self.exact else self.target - frame @ target)
+        return Answer(basis @ coordinates, dual, multiplier)
+
+    def _scaled_solve(self, matrix: Sparse, form: Form, target: Floats, linear: Floats, tilt: Floats | None) -> Answer:
+        """Scale X, the form, Xd and φ to about 1. The variables are d, the form's other parts, the misfit, and norms."""
+        gain, steepness = conic.unit_of(np.sqrt(matrix.power(2).sum(axis=0))), conic.unit_of(form.matrix.data)
+        size = conic.unit_of(target if self.exact else np.append(target, linear / gain))
+        force = conic.unit_of(np.append(linear, self.price * steepness)) / gain if self.exact else size
+        counts = [len(linear), len(linear) * (form.parts - 1), 0 if self.exact else len(target)]
+        kind = np.repeat(range(4), [*counts, form.labels.max(initial=-1) + 1])
+        own, others, misfit, norms = (conic.selection(np.flatnonzero(kind == k), len(kind)) for k in range(4))
+
+        fit = matrix @ own / gain
+        pieces = own if form.parts == 1 else sparse.vstack([own - others, others], format="csr")
+        constraints = [
+            conic.equal(fit if self.exact else fit + misfit, target / size),
+            conic.norms_at_most(form.matrix @ pieces / steepness, form.labels, norms),
+        ]
+        if tilt is not None:
+            row = Sparse(((kind == 3) + own.T @ tilt / steepness)[None])
+            constraints.append(conic.at_most(row, np.array([float(self.capped)])))
+        cost = (own.T @ linear + self.price * steepness * (kind == 3)) / gain / force
+        found, multipliers = conic.minimise(cost, constraints, 1.0 * (kind == 2))
+        multiplier = 0.0 if tilt is None else float(multipliers[2][0]) * force * gain / steepness
+        return Answer(own @ found * (size / gain), -force * multipliers[0], multiplier)
+
+
+def _image(design: Operator, basis: Sparse) -> Sparse:
+    """X·basis, without the zeros that a sparse X has."""
+    if isinstance(design, Identity):
+        return basis
+    rows, used = design.shape[0], np.flatnonzero(np.diff(basis.indptr))
+    if rows * len(used) > LARGEST_READ:
+        raise TooCostlyError
+    batches = np.array_split(used, rows * len(used) // _BATCH_ENTRIES + 1)
+    parts = []
+    for batch in batches:
+        parts.append(Sparse(design.columns(batch).mid))
+        if len(used) > rows and _PER_PRODUCT * sum(part.nnz for part in parts) ** 2 / len(used) > LARGEST_WORK:
+            raise TooCostlyError
+    return sparse.hstack(parts, format="csr") @ basis[used]
+
+
+def _reduced(matrix: Sparse, budget: Budget) -> tuple[Sparse, Floats | None]:
+    """A tall, dense matrix becomes the R of its QR factorisation, with Q."""
+    rows, columns = matrix.shape
+    if rows < 2 * columns or 4 * matrix.nnz < rows * columns:
+        return matrix, None
+    budget.spend(4 * rows * columns**2)
+    frame, triangle = np.linalg.qr(matrix.toarray())
+    return Sparse(triangle), frame

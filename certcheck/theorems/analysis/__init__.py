@@ -1,0 +1,1 @@
+"""Results for analysis penalties on graphs."""
