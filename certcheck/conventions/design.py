@@ -60,7 +60,7 @@ def _quadratic(stored: Design, inputs: Inputs, ridge: float) -> Operator:
     p = stored.shape[1]
     if p > LARGEST_ORDER:
         raise InputError(f"H has {p:,} rows, and the limit is {LARGEST_ORDER:,}. Store X and y, or check it by blocks.")
-    matrix = Design(stored.storage).stored_columns(np.arange(p))
+    matrix = Design(stored.storage, name="H").stored_columns(np.arange(p))
     if not inputs.lacks_z:
         return QuadraticDesign(matrix, Ball.of(inputs.y), ridge)
     if inputs.beta_bar is None:

@@ -8,15 +8,17 @@ from itertools import product
 
 import numpy as np
 
+from certcheck.conventions.design import build_design
 from certcheck.conventions.habits import TOOLS
 from certcheck.conventions.objective import build_problem
 from certcheck.conventions.penalty import group_labels
-from certcheck.conventions.stationarity import GroupStationarity
+from certcheck.conventions.stationarity import GroupStationarity, Stationarity
 from certcheck.conventions.tools import Convention, has_groups, resolve
-from certcheck.designs.design import Design
 from certcheck.designs.storage import ArrayStorage
+from certcheck.designs.wrapper import stored_design
 from certcheck.errors import InputError
 from certcheck.io.inputs import Inputs
+from certcheck.numerics.arrays import Floats, Indices
 from certcheck.numerics.partition import Partition
 from certcheck.options import Options
 from certcheck.problem import GroupRestriction
@@ -31,38 +33,57 @@ class Rival:
     violation: float
 
 
-def looks_penalised(restriction: GroupRestriction, inputs: Inputs, options: Options) -> bool:
-    """Whether the loss pulls the coefficients outward, as it does at any penalised fit but not at a planted signal."""
-    columns, point = restriction.face.tangent.columns, restriction.coordinates
-    if not isinstance(design := restriction.problem.design, Design):
-        return False
-    matrix = design.stored_columns(columns)
-    residual = inputs.y - matrix @ point
+def _own_columns(restriction: GroupRestriction, inputs: Inputs, options: Options) -> tuple[Inputs, Indices] | None:
+    """The inputs cut down to the candidate's features, in whole groups, and those features. None without an X."""
+    if (design := stored_design(restriction.problem.design)) is None:
+        return None
+    point = restriction.face.point.reshape(design.shape[1], *inputs.y.shape[1:])
+    columns = np.unique(restriction.face.tangent.columns // point[0].size)
     labels = group_labels(inputs, options.group_size)
-    blocks = Partition.by_first_appearance(columns if labels is None else labels[columns])
-    for shift in (0.0, residual.mean()):
-        work = ((residual - shift) @ matrix) * point
-        if any(part.sum() > _AGREEMENT * np.abs(part).sum() for part in (work, blocks.total(work))):
-            return True
-    return False
+    if labels is not None:  # whatever penalty was asked for
+        columns = np.flatnonzero(np.isin(labels, labels[columns]))
+    small = replace(
+        inputs,
+        X=ArrayStorage(design.stored_columns(columns)),
+        beta_bar=point[columns],
+        groups=None if labels is None else labels[columns],
+        feature_names=None,
+    )
+    return small, columns
+
+
+def pulled_outward(restriction: GroupRestriction, inputs: Inputs, options: Options) -> int:
+    """How many features or groups agree that the loss pulls them outward, or 0 if they do not.
+
+    It does at any penalised fit, but at a planted signal only by chance.
+    """
+    if (found := _own_columns(restriction, inputs, options)) is None:
+        work = Stationarity.of(restriction).pull * restriction.coordinates
+        return _agreeing(work, restriction.face.local.blocks)
+    small, columns = found
+    assert small.beta_bar is not None
+    blocks = Partition.by_first_appearance(columns if small.groups is None else small.groups)
+    counts = []
+    for intercept in (False, True):
+        design = build_design(small, resolve(small, Options(lam=1.0, ridge=0.0, intercept=intercept)))
+        residual = design.response(small.y) - design.apply(small.beta_bar.ravel())
+        work = design.correlate(residual.mid) * small.beta_bar.ravel()
+        counts.append(_agreeing(work.reshape(len(columns), -1).sum(axis=1), blocks))
+    return max(counts)
+
+
+def _agreeing(work: Floats, blocks: Partition) -> int:
+    parts = (work, blocks.total(work))
+    return max(int(np.count_nonzero(part) * (part.sum() > _AGREEMENT * np.abs(part).sum())) for part in parts)
 
 
 def best_rival(restriction: GroupRestriction, inputs: Inputs, options: Options, current: Convention) -> Rival | None:
     """The convention with the least violation; among near ties, the one that needs the fewest flags."""
-    columns = restriction.face.tangent.columns
-    labels = group_labels(inputs, options.group_size)
-    if labels is not None:  # whole groups, whatever penalty was asked for
-        columns = np.flatnonzero(np.isin(labels, labels[columns]))
-    if not isinstance(design := restriction.problem.design, Design):
+    if (found := _own_columns(restriction, inputs, options)) is None:
         return None
-    point = restriction.face.point[columns]
-    small = Inputs(
-        X=ArrayStorage(design.stored_columns(columns)),
-        y=inputs.y,
-        groups=None if labels is None else labels[columns],
-        intercept=inputs.intercept,
-        parameters=inputs.parameters,
-    )
+    small, columns = found
+    assert small.beta_bar is not None
+    labels, point = group_labels(inputs, options.group_size), small.beta_bar.ravel()
     rivals, seen = [], {_geometry(current)}
     for other in _alternatives(inputs, options):
         with suppress(InputError):
@@ -71,6 +92,8 @@ def best_rival(restriction: GroupRestriction, inputs: Inputs, options: Options, 
                 continue
             seen.add(_geometry(convention))
             weights, scale = _own_weights(inputs, convention, labels, columns)
+            if convention.weighted_ridge:
+                convention = replace(convention, ridge=convention.ridge * scale)
             problem = build_problem(replace(small, weights=weights), convention, None)
             state = GroupStationarity.of_groups(problem.at(point))
             lam = state.implied_lambda if convention.lam is None else convention.lam * scale
@@ -96,7 +119,7 @@ def _own_weights(
 
 def _geometry(convention: Convention) -> tuple[object, ...]:
     root_size = convention.root_size_weights and convention.regularizer == "group"
-    return convention.regularizer, convention.intercept, convention.scaling, root_size, convention.lam
+    return convention.regularizer, convention.intercept, convention.scaling, root_size, convention.lam, convention.ridge
 
 
 def _alternatives(inputs: Inputs, options: Options) -> list[Options]:
@@ -104,10 +127,13 @@ def _alternatives(inputs: Inputs, options: Options) -> list[Options]:
     tools: list[Tool | None] = [options.tool, None, *TOOLS]
     if "alpha" not in inputs.parameters:  # a stored lambda points to the tools that call it so
         tools.sort(key=lambda tool: tool is not None and tool != options.tool and TOOLS[tool].parameter != "lambda")
-    regularizers: list[Regularizer | None] = [None, "group", "l1"] if has_groups(inputs, options) else [None]
+    regularizers: list[Regularizer | None] = [None]
+    if has_groups(inputs, options) or inputs.y.ndim == 2:
+        regularizers += ["group", "l1"]
     switches = (None, True, False)
+    kept = Options(lam=options.lam, ridge=options.ridge, mixing=options.mixing)
     alternatives = (
-        Options(lam=options.lam, tool=tool, regularizer=regularizer, intercept=intercept, standardize=standardize)
+        replace(kept, tool=tool, regularizer=regularizer, intercept=intercept, standardize=standardize)
         for tool, regularizer, intercept, standardize in product(tools, regularizers, switches, switches)
     )
     return sorted(
@@ -116,7 +142,7 @@ def _alternatives(inputs: Inputs, options: Options) -> list[Options]:
 
 
 def _flags(other: Options) -> str:
-    """Every flag that states the objective, to be passed in place of the present ones."""
+    """Every flag that states the objective, but for its numbers, to be passed in place of the present ones."""
     flags = [f"--from {other.tool}"] if other.tool else []
     if other.regularizer:
         flags.append(f"--regularizer {other.regularizer}")

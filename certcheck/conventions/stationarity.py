@@ -61,14 +61,18 @@ class GroupStationarity(Stationarity):
     def violations(self, lam: float) -> Floats:
         return self.face.local.blocks.lengths(self.pull / lam - self.face.direction.mid)
 
-    def elastic_net(self) -> tuple[float, float, float] | None:
-        """Fit pull = λ₁·direction + λ₂·Dβ. Return λ₁, λ₂ and the largest violation, if both are positive."""
-        face = self.face
-        scaled = face.local.scale.times(face.point[face.tangent.columns])
-        unit = np.abs(scaled).max(initial=0.0)
-        terms = np.column_stack([face.direction.mid, scaled / unit])
+    def elastic_net(self, *, weighted: bool) -> tuple[float, float, float] | None:
+        """The λ and the further ridge that explain `pull` best, and the violation left. None unless λ is positive.
+
+        With w a block's weight, the ridge term is ‖Dβ‖²/w if `weighted`, and ‖Dβ‖²/w² if not.
+        """
+        face, local = self.face, self.face.local
+        weights = np.where(local.free, 1.0, local.weights)[local.blocks.labels]
+        slope = 2 * local.scale.times(face.point[face.tangent.columns]) / (weights if weighted else weights**2)
+        unit = np.abs(slope).max(initial=0.0)
+        terms = np.column_stack([face.direction.mid, slope / unit])
         if not (np.isfinite(terms).all() and np.isfinite(self.pull).all()):
             return None
-        lasso, ridge = solution = np.linalg.lstsq(terms, self.pull)[0]
-        misfit = face.local.blocks.lengths(self.pull - terms @ solution).max() / lasso
-        return (float(lasso), float(ridge / unit), float(misfit)) if lasso > 0 and ridge > 0 else None
+        lam, ridge = solution = np.linalg.lstsq(terms, self.pull)[0]
+        misfit = local.blocks.lengths(self.pull - terms @ solution)[~local.free].max() / lam
+        return (float(lam), float(ridge / unit), float(misfit)) if lam > 0 else None

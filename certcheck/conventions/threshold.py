@@ -30,9 +30,14 @@ def _below_gap(problem: GroupProblem, candidate: Floats) -> Mask:
         return none
     # Terms of the fit, not coefficients, so that the columns' units do not matter.
     terms = blocks.total(np.abs(candidate) * problem.design.norms)
-    ordered = np.sort(terms[penalised])
-    if ordered[-1] <= _NOTHING_FITTED * problem.response.lengths:
+    if terms[penalised].max() <= _NOTHING_FITTED * problem.response.lengths:
         return penalised
-    floored = np.maximum(ordered, _ROUNDING * ordered[-1])
-    gaps = np.where(ordered[:-1] <= _NEGLIGIBLE * ordered[-1], floored[1:] / floored[:-1], 0.0)
-    return penalised & (terms <= ordered[gaps.argmax()]) if gaps.max(initial=0.0) >= _CLEAR_GAP else none
+    return penalised & (terms <= gap_level(terms[penalised]))
+
+
+def gap_level(terms: Floats) -> float:
+    """The largest of the terms that lie below a clear gap, or −∞ if there is none."""
+    ordered, largest = np.sort(terms), terms.max(initial=0.0)
+    floored = np.maximum(ordered, _ROUNDING * largest)
+    gaps = np.where(ordered[:-1] <= _NEGLIGIBLE * largest, floored[1:] / floored[:-1], 0.0)
+    return float(ordered[gaps.argmax()]) if gaps.max(initial=0.0) >= _CLEAR_GAP else -np.inf

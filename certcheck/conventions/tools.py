@@ -30,6 +30,7 @@ class Convention:
     parameter_name: str = "lambda"
     lam_group: float | None = None  # λ_Γ, in the paper's scale
     ridge: float = 0.0  # the factor on ‖β‖², in the paper's scale
+    mixing: float = 1.0  # the tool's elastic-net parameter, which is a factor of `lambda_per_unit`
     weighted_ridge: bool = False  # each block's share of that term is multiplied by its penalty weight
     penalised_intercept: bool = False
     reciprocal: bool = False  # the parameter is C, and λ falls as it grows
@@ -83,6 +84,7 @@ def resolve(inputs: Inputs, options: Options) -> Convention:
         parameter_name=name,
         lam_group=_lam_group(inputs, options, unit * mixing) if regularizer in ("mixed", "sparse_group") else None,
         ridge=ridge,
+        mixing=mixing,
         weighted_ridge=habits.weighted_ridge,
         penalised_intercept=intercept and tool == "liblinear",
         reciprocal=reciprocal,
@@ -126,8 +128,9 @@ def _usual_regularizer(inputs: Inputs, options: Options, tool: Tool | None, note
         return "nuclear"
     if tool and inputs.y.ndim == 2:
         notes.append(
-            f"There are several responses, so this is taken as {tool}'s multi-task Lasso, which selects a feature for "
-            "all of them or for none; --regularizer l1 overrides that."
+            f"There are several responses, so this is taken as {tool}'s multi-task Lasso, which selects a "
+            f"{'group' if has_groups(inputs, options) else 'feature'} for all of them or for none; --regularizer l1 "
+            "overrides that."
         )
         return "group"
     if tool and TOOLS[tool].fits_groups and has_groups(inputs, options):
@@ -159,7 +162,7 @@ def _parameter(inputs: Inputs, options: Options, name: str, unit: float) -> floa
     if value is None and "C" in stored:
         raise InputError(
             "The file stores C, the penalty parameter of scikit-learn's and liblinear's classifiers. Pass --loss "
-            "logistic for one of those, or else --lambda."
+            "logistic for one of those, with --from sklearn or --from liblinear; or else pass --lambda."
         )
     if value is not None and not (value > 0 and 0 < (unit / value if name == "C" else value * unit) < math.inf):
         raise InputError(f"{source} is {value:g}, but lambda must be positive and finite. Pass a valid --lambda.")

@@ -29,9 +29,11 @@ _RECENT_DIRECTIONS = 24  # products kept beyond those that `remember` was asked 
 class Design(Operator):
     """X, with its columns centred if the model has an intercept. X itself is never copied or altered."""
 
-    def __init__(self, storage: Storage, *, centred: bool = False, offset: Floats | None = None) -> None:
+    def __init__(
+        self, storage: Storage, *, centred: bool = False, offset: Floats | None = None, name: str = "X"
+    ) -> None:
         self.storage = storage
-        self._offset = offset
+        self._offset, self._name = offset, name
         self.shape = storage.shape
         self.centred = centred
         self._passes = 0
@@ -211,7 +213,8 @@ class Design(Operator):
     def _hold(self, columns: Indices, values: Floats) -> None:
         if not (values.max(initial=0.0) <= LARGEST_ENTRY and values.min(initial=0.0) >= -LARGEST_ENTRY):
             row, position = np.argwhere(~(np.abs(values) <= LARGEST_ENTRY))[0]
-            raise InputError(describe_bad_value(f"X[{row}, {columns[position]}]", float(values[row, position])))
+            place = f"{self._name}[{row}, {columns[position]}]"
+            raise InputError(describe_bad_value(place, float(values[row, position])))
         self._held.update(zip(columns.tolist(), np.asfortranarray(values).T, strict=True))
 
 

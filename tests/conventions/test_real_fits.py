@@ -23,7 +23,8 @@ def run(name, **options):
 @pytest.mark.parametrize("name", [name for name, facts in EXPECTED.items() if facts["family"] == "gaussian"])
 def test_lambda_and_support(name):
     facts, tool = EXPECTED[name], name.split("_")[0]
-    result = run(name, lam=facts["lambda"], regularizer=facts["penalty"]) if tool == "cvxpy" else run(name, tool=tool)
+    options = {"lam": facts["lambda"], "regularizer": facts["penalty"]} if tool == "cvxpy" else {"tool": tool}
+    result = run(name, **options, ridge=0.0)  # the expected values take even the elastic net as a Lasso
     support = result.claims.support
     assert result.problem.lambda_ == pytest.approx(facts["lambda"], rel=1e-12)
     assert list(result.problem.support) == facts["support"]
@@ -45,3 +46,10 @@ def test_lambda_and_support(name):
 )
 def test_the_tool_is_recognised(name):
     assert run(name).fit.suggested_flags == f"--from {name.split('_')[0]}"
+
+
+def test_the_elastic_net_is_checked_as_one():
+    result = run("glmnet_quickstart_enet.h5", tool="glmnet")
+    assert result.problem.lambda_ == pytest.approx(EXPECTED["glmnet_quickstart_enet.h5"]["lambda"] / 2)
+    assert result.fit.kkt_violation < 1e-4
+    assert (result.verdict, result.fit.kind) == ("holds", "solution")

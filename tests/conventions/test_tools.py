@@ -3,7 +3,7 @@
 import cvxpy as cp
 import numpy as np
 import pytest
-from sklearn.linear_model import ElasticNet, Lasso
+from sklearn.linear_model import Lasso
 
 import certcheck
 from certcheck.api.verify import verify
@@ -15,8 +15,9 @@ N, PARAMETER = 60, 0.15
 GROUPS = np.array([1, 1, 1, 2, 2, 3, 4, 4, 4, 4, 5, 5, 6, 6, 1, 7, 7, 7, 8, 8])
 RNG = np.random.default_rng(0)
 X = (RNG.normal(size=(N, 20)) + 0.5 * RNG.normal(size=(N, 1))) * RNG.uniform(0.3, 3, 20) + RNG.normal(size=20)
-Y = X[:, :12] @ RNG.normal(size=12) + RNG.normal(size=N) + 5
-MEMBERS = [np.flatnonzero(GROUPS == label) for label in range(1, 9)]
+SIGNAL = np.r_[RNG.normal(size=12), np.zeros(8)]
+Y = X @ SIGNAL + RNG.normal(size=N) + 5
+MEMBERS = [np.flatnonzero(label == GROUPS) for label in range(1, 9)]
 CENTRED = X - X.mean(0)
 
 PENALTIES = {
@@ -43,6 +44,7 @@ def stored(beta, options=None, **parameters):
     return verify(Inputs(ArrayStorage(X), Y, beta, groups=GROUPS, parameters=parameters), options or Options())
 
 
+@pytest.mark.filterwarnings("ignore:Solution may be inaccurate")
 @pytest.mark.parametrize("tool", [*PENALTIES, *ALIKE])
 def test_a_tools_fit_solves_its_objective(tool):
     beta = conic_fit(PENALTIES[ALIKE.get(tool, tool)])
@@ -50,7 +52,7 @@ def test_a_tools_fit_solves_its_objective(tool):
     assert (result.problem.lambda_, result.problem.tool.value) == (2 * N * PARAMETER, PARAMETER)
     assert (result.claims.support.status, result.fit.kind) == ("holds", "solution")
     assert result.problem.support == tuple(np.flatnonzero(np.abs(beta) > 1e-6))
-    assert 0 < result.problem.threshold < 1e-6
+    assert 0 < result.problem.threshold < 1e-6 if np.abs(beta).min() < 1e-6 else result.problem.threshold is None
     assert result.estimation.l2 < 1e-3
     assert certcheck.solve(X, Y, tool=tool, lam=PARAMETER, groups=GROUPS).beta_hat == pytest.approx(beta, abs=1e-4)
 
@@ -77,14 +79,16 @@ def test_a_stored_alpha_is_scikit_learns():
         stored(np.zeros(20), alpha=1.0, **{"lambda": 1.0})
 
 
-def test_an_elastic_net_is_named():
-    fit = stored(ElasticNet(PARAMETER).fit(X, Y).coef_, alpha=PARAMETER).fit
-    assert fit.kind == "elastic_net"
-
-
-def test_a_fit_that_stopped_early_is_not_called_planted():
-    beta = Lasso(PARAMETER, tol=3e-2).fit(X, Y).coef_
+@pytest.mark.parametrize("tolerance", [1e-1, 3e-2, 1e-2])
+def test_a_fit_that_stopped_early_is_not_called_planted(tolerance):
+    beta = Lasso(PARAMETER, tol=tolerance).fit(X, Y).coef_
     assert stored(beta, alpha=PARAMETER).fit.kind == "unconverged"
+
+
+def test_a_fit_with_unknown_weights_is_unmatched_and_a_signal_is_planted():
+    beta = certcheck.solve(X, Y, tool="sklearn", lam=PARAMETER, weights=np.geomspace(1, 10, 20) / 20).beta_hat
+    assert stored(beta, alpha=PARAMETER).fit.kind == "unmatched"
+    assert stored(SIGNAL, alpha=PARAMETER).fit.kind == "planted"
 
 
 def test_glmnet_rescales_its_penalty_factors():

@@ -9,7 +9,7 @@ import numpy as np
 from certcheck.api.description import CONVERGED, LOOSE
 from certcheck.api.fit import FITTED
 from certcheck.api.study import Study
-from certcheck.conventions.rivals import best_rival, looks_penalised
+from certcheck.conventions.rivals import best_rival, pulled_outward
 from certcheck.conventions.stationarity import GroupStationarity
 from certcheck.problem import GroupRestriction
 from certcheck.results import Fit
@@ -20,31 +20,61 @@ _CONVINCING_SUPPORT = 5  # with fewer blocks, a loose match can be chance
 
 def diagnose(study: Study, restriction: GroupRestriction, fit: Fit) -> Fit:
     setting, state = study.setting, GroupStationarity.of_groups(restriction)
-    if not looks_penalised(restriction, setting.inputs, setting.options):
-        return fit
     active, stated = int(restriction.face.active.sum()), setting.convention.lam is not None
-    present = state.violation(study.lam if stated else state.implied_lambda)
-    at_implied = study.gradient.violation(fit.implied_lambda) if fit.implied_lambda else np.inf
-
-    rival = best_rival(restriction, setting.inputs, setting.options, setting.convention)
-    tolerance = LOOSE if active >= _CONVINCING_SUPPORT else FITTED / 2
-    better = min(tolerance, present / _CLEARLY_BETTER, 3 * at_implied + CONVERGED)
-    if rival and (stated or active > 2) and present > CONVERGED and rival.violation <= better:
-        description = (
-            f"The candidate does not solve the objective assumed here, but on its support it meets the optimality "
-            f"conditions of {rival.flags} to within {rival.violation:.1g}. Pass that in place of the present flags."
-        )
-        return replace(fit, kind="other_convention", description=description, suggested_flags=rival.flags)
-    if active > 2 and (net := state.elastic_net()) and net[2] <= min(FITTED, at_implied / _CLEARLY_BETTER):
-        description = (
-            f"The candidate is not a Lasso fit: it matches an elastic net, with λ about {net[0]:.4g} and a ridge term "
-            f"of about {net[1] / 2:.4g}·‖β‖². The claims here are about the objective without the ridge term."
-        )
-        return replace(fit, kind="elastic_net", description=description, suggested_flags=None)
+    if agreeing := pulled_outward(restriction, setting.inputs, setting.options):
+        at_implied = study.gradient.violation(fit.implied_lambda) if fit.implied_lambda else np.inf
+        found = _other_convention(study, restriction, state, fit, at_implied)
+        if found := found or (_elastic_net(study, state, fit, at_implied) if active > 2 else None):
+            return found
     if fit.kind != "planted" or active < 2 * _CONVINCING_SUPPORT:
         return fit
+    # At a planted signal the pulls scatter about 0. At an early iterate of a solver they scatter about λ.
+    if stated and abs((state.implied_lambda or 0.0) / study.lam - 1) <= LOOSE / 2:
+        description = (
+            "The candidate looks like a fit of this objective whose solver stopped far short of the solution. If it "
+            "did converge, check the weights and the scaling that it used."
+        )
+        return replace(fit, kind="unconverged", description=description, implied_lambda=state.implied_lambda)
     description = (
         "The candidate looks like a penalised fit, but it solves neither this objective nor that of any known tool. "
         "Check that its solver converged, and the data, weights and penalty that it used."
     )
-    return replace(fit, kind="unmatched", description=description)
+    return replace(fit, kind="unmatched", description=description) if agreeing >= 2 * _CONVINCING_SUPPORT else fit
+
+
+def _other_convention(
+    study: Study, restriction: GroupRestriction, state: GroupStationarity, fit: Fit, at_implied: float
+) -> Fit | None:
+    setting = study.setting
+    active, stated = int(restriction.face.active.sum()), setting.convention.lam is not None
+    present = state.violation(study.lam if stated else state.implied_lambda)
+    if not ((stated or active > 2) and present > CONVERGED):
+        return None
+    rival = best_rival(restriction, setting.inputs, setting.options, setting.convention)
+    tolerance = LOOSE if active >= _CONVINCING_SUPPORT else FITTED / 2
+    if rival is None or rival.violation > min(tolerance, present / _CLEARLY_BETTER, 3 * at_implied + CONVERGED):
+        return None
+    description = (
+        f"The candidate does not solve the objective assumed here, but on its support it meets the optimality "
+        f"conditions of {rival.flags} to within {rival.violation:.1g}. Pass that in place of the present flags."
+    )
+    return replace(fit, kind="other_convention", description=description, suggested_flags=rival.flags)
+
+
+def _elastic_net(study: Study, state: GroupStationarity, fit: Fit, at_implied: float) -> Fit | None:
+    convention = study.setting.convention
+    net = state.elastic_net(weighted=convention.weighted_ridge)
+    if net is None or not net[2] <= min(FITTED, at_implied / _CLEARLY_BETTER):
+        return None
+    lam, ridge = net[0], convention.ridge + net[1]
+    # --ridge takes the place of a mixing parameter, which then no longer scales lambda.
+    flags = f"--lambda {convention.in_tool_scale(lam) * convention.mixing:.6g} --ridge"
+    if abs(ridge) < FITTED * convention.ridge:
+        description = f"The candidate matches this objective without its ridge term, at λ about {lam:.4g}."
+        return replace(fit, kind="other_convention", description=description, suggested_flags=f"{flags} 0")
+    description = (
+        f"The candidate matches an elastic net, with λ about {lam:.4g} and a ridge term of about {ridge:.4g}·‖β‖². The "
+        f"claims here are about the objective with {'another' if convention.ridge else 'no'} ridge term."
+    )
+    named = replace(fit, kind="elastic_net", description=description, suggested_flags=f"{flags} {ridge:.6g}")
+    return named if ridge > 0 else None
