@@ -1,85 +1,113 @@
-"""The Python functions: `certcheck.verify`, `certcheck.bound` and `certcheck.solve`."""
+"""The Python functions. X may be a path, and the candidate a fitted estimator. Bad input raises InputError."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+import os
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from difflib import get_close_matches
+from typing import Any, TypeVar, Unpack
 
+from certcheck.api.estimators import is_estimator, read_estimator
+from certcheck.api.keywords import BoundKeywords, PathKeywords, SolveKeywords, VerifyKeywords
+from certcheck.conventions.checks import check_values
+from certcheck.errors import InputError
+from certcheck.io.casting import SELECTED
 from certcheck.io.inputs import Inputs
-from certcheck.io.memory import from_arrays
-from certcheck.options import Options
-from certcheck.results import BoundResult, ClaimName, Loss, Regularizer, SolveResult, Target, Tool, VerifyResult
+from certcheck.io.lazy import LazyArray
+from certcheck.io.memory import adapt_all, from_adapted
+from certcheck.io.reading import read
+from certcheck.io.roles import ROLES
+from certcheck.options import Options, Selection
+from certcheck.results import BoundResult, SolveResult, VerifyResult
 
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
-
-_ARRAYS = ("beta_star", "groups", "weights", "feature_names", "certificate", "witness")
-_ARRAYS += ("D", "D_blocks", "edges", "rows", "cols", "H", "z", "sample_weights", "offset", "classes")
-
-
-class ObjectiveKeywords(TypedDict, total=False):
-    """Each is the command-line option of that name; `lam` is --lambda and `tool` is --from."""
-
-    loss: Loss | None
-    lam: float | None
-    lam_group: float | None
-    ridge: float | None
-    mixing: float | None
-    shape: tuple[int, ...] | None
-    regularizer: Regularizer | None
-    groups: ArrayLike | None
-    group_size: int | None
-    weights: ArrayLike | None
-    feature_names: Sequence[str] | None
-    tool: Tool | None
-    intercept: bool | None
-    standardize: bool | None
+_Answer = TypeVar("_Answer")
+_FILE_KEYWORDS = {"design_key": "x", "transpose": "transpose", "allow_external": "allow_external"}
+_OPTIONS_NAMED_AS_ROLES = ("intercept", "ridge", "shape")
 
 
-class VerifyKeywords(ObjectiveKeywords, total=False):
-    beta_star: ArrayLike | None
-    target: Target | None
-    threshold: float | None
-    rank: int | None
-    eta: float | None
-    require: Sequence[ClaimName]
-
-
-class BoundKeywords(VerifyKeywords, total=False):
-    tight: bool
-    solve: bool
-    certificate: ArrayLike | None
-    witness: ArrayLike | None
-
-
-class SolveKeywords(ObjectiveKeywords, total=False):
-    noise_free: bool
-
-
-def verify(X: Any, y: ArrayLike, beta_bar: ArrayLike, **keywords: Unpack[VerifyKeywords]) -> VerifyResult:
-    """Check condition (21) and the support of `beta_bar` for ‖y − Xβ‖² + λR(β). Raises InputError on bad input."""
+def verify(X: Any = None, y: Any = None, beta_bar: Any = None, **keywords: Unpack[VerifyKeywords]) -> VerifyResult:
+    """Check condition (21) and the support of `beta_bar` for ‖y − Xβ‖² + λR(β)."""
     from certcheck.api.verify import verify
 
-    return verify(*_request(X, y, beta_bar, {**keywords}))
+    return _answer(verify, X, y, beta_bar, _known(keywords, VerifyKeywords))
 
 
-def bound(X: Any, y: ArrayLike, beta_bar: ArrayLike, **keywords: Unpack[BoundKeywords]) -> BoundResult:
-    """Bound the estimator's prediction and estimation errors. Raises InputError on bad input."""
+def verify_path(
+    X: Any = None, y: Any = None, beta_bar: Any = None, **keywords: Unpack[PathKeywords]
+) -> list[VerifyResult]:
+    """Verify each column of `beta_bar` at its own entry of `lambdas`, in shared passes over X."""
+    from certcheck.api.path import verify_path
+
+    return _answer(verify_path, X, y, beta_bar, _known(keywords, PathKeywords))
+
+
+def bound(X: Any = None, y: Any = None, beta_bar: Any = None, **keywords: Unpack[BoundKeywords]) -> BoundResult:
+    """Bound the estimator's prediction and estimation errors."""
     from certcheck.api.bound import bound
 
-    return bound(*_request(X, y, beta_bar, {**keywords}))
+    return _answer(bound, X, y, beta_bar, _known(keywords, BoundKeywords))
 
 
-def solve(X: Any, y: ArrayLike, **keywords: Unpack[SolveKeywords]) -> SolveResult:
-    """Minimise ‖y − Xβ‖² + λR(β), and prove how near the result is. Raises InputError on bad input."""
+def solve(X: Any = None, y: Any = None, beta_bar: Any = None, **keywords: Unpack[SolveKeywords]) -> SolveResult:
+    """Minimise ‖y − Xβ‖² + λR(β), and prove how near the result is. A candidate gives only its shape or objective."""
     from certcheck.api.solve import solve
 
-    return solve(*_request(X, y, None, {**keywords}))
+    return _answer(solve, X, y, beta_bar, _known(keywords, SolveKeywords), needs_candidate=False)
 
 
-def _request(X: Any, y: ArrayLike, beta_bar: ArrayLike | None, keywords: dict[str, Any]) -> tuple[Inputs, Options]:
-    arrays = {name: keywords.pop(name) for name in _ARRAYS if name in keywords}
-    require = keywords.get("require", ())
-    keywords["require"] = (require,) if isinstance(require, str) else tuple(require)
+def _known(keywords: Mapping[str, Any], allowed: type) -> dict[str, Any]:
+    for name in keywords:
+        if name not in allowed.__annotations__:
+            near = get_close_matches(name, allowed.__annotations__, 1)
+            raise TypeError(f"Unexpected keyword {name!r}." + (f" Did you mean {near[0]!r}?" if near else ""))
+    return {name: value for name, value in keywords.items() if value is not None}
+
+
+def _answer(
+    question: Callable[[Inputs, Options], _Answer],
+    X: Any,
+    y: Any,
+    candidate: Any,
+    keywords: dict[str, Any],
+    *,
+    needs_candidate: bool = True,
+) -> _Answer:
+    """The caller's keywords come first, then the estimator, then the file."""
+    fit = read_estimator(candidate, by_name="feature_names" not in keywords) if is_estimator(candidate) else None
+    values = {"X": X, "y": y, "beta_bar": None if fit else candidate}
+    values |= {name: keywords.pop(name) for name in ROLES if name in keywords and name not in _OPTIONS_NAMED_AS_ROLES}
+    selected = {field: keywords.pop(name) for name, field in _FILE_KEYWORDS.items() if name in keywords}
+    options = _options({**(fit.options if fit else {}), **keywords})
+    with _reading(values, fit.arrays if fit else {}, selected, options, needs_candidate) as inputs:
+        return question(fit.applied(inputs) if fit else inputs, options)
+
+
+def _options(keywords: dict[str, Any]) -> Options:
+    for name in keywords.keys() & {"require", "shape"}:
+        keywords[name] = (keywords[name],) if isinstance(keywords[name], str | int) else tuple(keywords[name])
     options = Options(**keywords)
-    return from_arrays(X, y, beta_bar, options=options, **arrays), options
+    check_values(options)
+    return options
+
+
+def _reading(
+    values: dict[str, Any],
+    fitted: Mapping[str, LazyArray | None],
+    selected: dict[str, Any],
+    options: Options,
+    needs_candidate: bool,
+) -> AbstractContextManager[Inputs]:
+    if not _is_name(values["X"]):
+        if selected or any(map(_is_name, values.values())):
+            raise InputError("Keys, file names and file options need a path in place of X. Otherwise, pass arrays.")
+        arrays = {role: array for role, array in fitted.items() if array} | adapt_all(values)
+        return nullcontext(from_adapted(arrays, options, needs_candidate=needs_candidate))
+    path = os.fspath(values.pop("X"))
+    named = [role for role in SELECTED if _is_name(values.get(role))]
+    selection = Selection(**selected, **{SELECTED[role]: os.fspath(values.pop(role)) for role in named})
+    return read(path, selection, options, needs_candidate=needs_candidate, given={**fitted, **adapt_all(values)})
+
+
+def _is_name(value: Any) -> bool:
+    return isinstance(value, str | os.PathLike)

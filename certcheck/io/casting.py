@@ -27,6 +27,10 @@ from certcheck.io.roles import (
 from certcheck.io.tables import Table
 from certcheck.options import Selection
 
+# The field of a Selection that names each role.
+SELECTED = {"X": "x", "y": "y", "beta_bar": "beta"} | {
+    role: role for role in ("beta_star", "groups", "weights", "sample_weights", "offset", "certificate", "witness")
+}
 _CALLER = Source("the call", "Python", {})
 _LABELLED = {"feature_names": "X", "classes": "y"}
 
@@ -42,19 +46,7 @@ class Found(NamedTuple):
 
 def requests(selection: Selection) -> dict[str, str]:
     """What the user asked for, by role."""
-    asked = {
-        "X": selection.x,
-        "y": selection.y,
-        "beta_bar": selection.beta,
-        "beta_star": selection.beta_star,
-        "groups": selection.groups,
-        "weights": selection.weights,
-        "sample_weights": selection.sample_weights,
-        "offset": selection.offset,
-        "certificate": selection.certificate,
-        "witness": selection.witness,
-    }
-    return {role: request for role, request in asked.items() if request is not None}
+    return {role: request for role, field in SELECTED.items() if (request := getattr(selection, field)) is not None}
 
 
 def other_file(request: str) -> tuple[str, str | None] | None:
@@ -76,13 +68,13 @@ class Casting:
         self.found: dict[str, Found] = {}
         self.notes: list[str] = []
 
-    def cast(self, selection: Selection, given: Mapping[str, LazyArray]) -> None:
-        """`given` holds arrays that the caller passed in place of the file's."""
-        self.found |= {role: Found(_CALLER, role, array) for role, array in given.items()}
+    def cast(self, selection: Selection, given: Mapping[str, LazyArray | None]) -> None:
+        """`given` holds arrays that the caller passed in place of the file's, or None to leave one out."""
+        self.found |= {role: Found(_CALLER, role, array) for role, array in given.items() if array}
         for role, request in requests(selection).items():
             self.found |= self._requested(role, request)
         for role in ROLES:
-            if role not in self.found and self._purpose.uses(role) and self._is_open(role):
+            if role not in self.found and role not in given and self._purpose.uses(role) and self._is_open(role):
                 with self._purpose.excusing(role, self.notes):
                     self.found |= self._unrequested(role)
         self._drop_response_column()

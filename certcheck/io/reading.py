@@ -30,7 +30,7 @@ def read(
     *,
     needs_candidate: bool = True,
     needs_penalty: bool = True,
-    given: Mapping[str, LazyArray] | None = None,
+    given: Mapping[str, LazyArray | None] | None = None,
 ) -> Iterator[Inputs]:
     """The files stay open inside the block, since X is read from them on every pass. `-` is standard input.
 
