@@ -63,7 +63,8 @@ def _adapt(role: str, value: Any) -> LazyArray:
             raise InputError(f"{role} is a dataset of a closed file. Keep the file open during the call.")
         return from_dataset(value, allow_external=True)  # the caller opened it
     if _is_a(value, "pandas", "DataFrame"):
-        return _from_frame(value)
+        single = value.shape[1] == 1 and (role == "y" or ROLES[role].kind == "labels")  # it may hold text
+        return _adapt(role, value.iloc[:, 0]) if single else _from_frame(value)
     array = from_records(held(_as_array(role, value)))
     if _is_a(getattr(value, "dtype", None), "pandas", "CategoricalDtype"):
         array = replace(array, levels=held(np.asarray(value.dtype.categories)))

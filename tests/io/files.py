@@ -6,6 +6,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
+import scipy.io
 
 from certcheck.errors import InputError
 from certcheck.io.reading import read
@@ -47,3 +48,24 @@ def save(path, **changes):
         with h5py.File(path, "w") as file:
             file.update(arrays)
     return path
+
+
+WRITERS = ("npz", "h5", "r", "mat", "mat73")
+
+
+def write(folder, writer, arrays):
+    """As each writer lays arrays out. R reverses the axes; so does MATLAB 7.3, but it says so."""
+    path = folder / "problem"
+    with path.open("w+b") as file:
+        if writer == "npz":
+            np.savez(file, **arrays)
+        elif writer == "mat":
+            scipy.io.savemat(file, arrays)
+        else:
+            with h5py.File(file, "w") as root:
+                for key, value in arrays.items():
+                    array = np.atleast_2d(value) if writer == "mat73" else np.asarray(value)
+                    root[key] = array if writer == "h5" else array.T
+                    if writer == "mat73":
+                        root[key].attrs["MATLAB_class"] = "double"
+    return str(path)

@@ -10,6 +10,11 @@ from certcheck.io.forms import entries, regression, shaped
 from certcheck.io.inputs import Inputs
 from certcheck.io.roles import PATHS, SHAPED
 
+_WITHOUT_X: dict[str | None, str] = {
+    "l1": " Without one, pass --regularizer nuclear to complete a matrix, or --regularizer tv to denoise.",
+    "nuclear": " To complete a matrix, give the positions of the entries of y as rows and cols.",
+}
+
 
 def read_form(arrays: Arrays) -> Inputs:
     if "H" in arrays or arrays.purpose.stated.loss == "quadratic":
@@ -25,8 +30,8 @@ def read_form(arrays: Arrays) -> Inputs:
     if "X" not in arrays:
         if _is_denoising(arrays):
             return entries.denoising(arrays)
-        hint = " Without one, pass --regularizer nuclear to complete a matrix, or tv to denoise."
-        raise InputError(f"{arrays.missing('X')}{hint * ('y' in arrays and arrays.purpose.allows('l1'))}")
+        hint = _WITHOUT_X.get(arrays.purpose.regularizer, "") if "y" in arrays else ""
+        raise InputError(f"{arrays.missing('X')}{hint}")
     return _with_design(arrays)
 
 
@@ -50,7 +55,7 @@ def _is_completion(arrays: Arrays) -> bool:
         candidate = arrays.by_role.get("beta_bar")
         return stated or "U" in arrays or (candidate is not None and candidate.shape == matrix.shape)
     if "X" not in arrays:
-        return stated or not matrix.is_vector
+        return not matrix.is_vector
     return stated and not matrix.is_vector and (matrix.is_sparse or bool(np.isnan(matrix.load()).any()))
 
 

@@ -132,10 +132,8 @@ def _by_feature(arrays: Arrays, role: str, shape: tuple[int, int], unit: str = "
             f"{name} is {describe_shape(array.shape)}, but there are {shape[0]:,} features and {shape[1]:,} {unit}. "
             f"It must be {describe_shape(shape)}."
         )
-    in_main_file = ":" not in name
-    if array.shape != shape or (
-        shape[0] == shape[1] and (name.endswith("coef_") or (arrays.reversed_axes and in_main_file))
-    ):
+    reversed_axes = arrays.reversed_axes and ":" not in name  # only those of X's own file are known to be
+    if array.shape != shape or (shape[0] == shape[1] and name.endswith("coef_") != reversed_axes):
         arrays.notes.append(f"{name} was read with a column for each feature.")
         array = array.transposed()
     return arrays.finite(role, arrays.in_order(role, array, axis=1))
