@@ -22,7 +22,11 @@ def bound(inputs: Inputs, options: Options) -> BoundResult:
         from certcheck.api import glm
 
         return glm.bound(inputs, options)
-    study = Study.of(Setting.of(inputs, options), thorough=True)
+    return bound_study(Study.of(Setting.of(inputs, options), thorough=True))
+
+
+def bound_study(study: Study) -> BoundResult:
+    options = study.setting.options
     budget = search_budget(study.problem, tight=options.tight)
     solved = find_solution(study, np.inf if options.solve else budget)
     least = search_least_gauge(study, budget)

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from certcheck.api.trail import Trail
 from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
 from certcheck.numerics.factor import Factor
@@ -23,13 +24,19 @@ _NORMS: tuple[Norm, ...] = ("support", "l2", "l1")
 
 
 def rsc_brackets(
-    restriction: GroupRestriction, sign: Ball, width: Ball, along: tuple[Floats, Floats] | None, *, tight: bool
+    restriction: GroupRestriction,
+    sign: Ball,
+    width: Ball,
+    along: tuple[Floats, Floats] | None,
+    *,
+    tight: bool,
+    trail: Trail | None = None,
 ) -> tuple[Interval, Interval, Interval]:
     """Bracket inf 2‖Xb‖²/‖u‖₂², inf 2‖Xb‖²/‖b‖₂² and γ̄ over the cone width·‖w‖_B ≤ −⟨sign, u⟩, where b = (u, w).
 
     Each bracket holds for every sign and width in the balls. `along` is the θ and the b of `best_along`.
     """
-    lower = dict.fromkeys(_NORMS, 0.0)
+    proven = (trail or Trail()).brackets
     directions: list[Floats] = []
     if restriction.factor is not None:
         with suppress(np.linalg.LinAlgError):  # a search that overflows ends, and what was proven stands
@@ -40,13 +47,11 @@ def rsc_brackets(
             for norm in _NORMS:
                 direction, ratio = find_direction(cone, norm, start, effort)
                 directions.append(direction)
-                lower[norm] = max(
-                    witnessed(restriction, sign, width, norm, found) for found in search.find(norm, ratio)
-                )
+                proven += [(norm, witnessed(restriction, sign, width, norm, w), w) for w in search.find(norm, ratio)]
                 if along is None:  # one null direction serves every norm, so each search carries on from the last
                     start = direction
-            for norm, bound in _injective_bounds(restriction, sign, width, effort):
-                lower[norm] = max(lower[norm], bound)
+            proven += [(norm, bound, None) for norm, bound in _injective_bounds(restriction, sign, width, effort)]
+    lower = {norm: max([0.0, *(bound for own, bound, _ in proven if own == norm)]) for norm in _NORMS}
     lower["support"] = max(lower["support"], lower["l2"])  # ‖u‖ ≤ ‖b‖
     directions = [b for b in directions if np.isfinite(b).all()] or [flattest_in_tangent(restriction)]
     uppers = [attained(restriction, sign, width, b) for b in directions]

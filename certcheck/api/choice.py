@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from certcheck.api.fit import FITTED, Gradient
 from certcheck.api.setting import LambdaSource
 from certcheck.results import Window, Windows
@@ -38,10 +40,10 @@ def _nearest_miss(tangent: TangentCertificate) -> Window | None:
     """The λ at which (21) is nearly as small as it gets."""
     face, (fixed, noise) = tangent.restriction.face, tangent.duals
     unreachable, reachable = 0.0, 1.001 * float(face.gauge(fixed).mid.max())
-    window = None
+    window, real = None, np.where(np.abs(noise.mid) > noise.rad, noise.mid, 0.0)  # rounding error cancels nothing
     for _ in range(_BISECTIONS):
         level = (unreachable + reachable) / 2 if window else reachable
-        first, last = face.lambda_range(fixed.mid, noise.mid, level)
+        first, last = face.lambda_range(fixed.mid, real, level)
         if first <= last:
             window, reachable = (first, last), level
         else:

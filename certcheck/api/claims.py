@@ -13,6 +13,7 @@ from certcheck.results import ClaimName, Claims, RecoveryClaim, Status
 
 
 def gather_claims(study: Study, solved: Solved, recovery: RecoveryClaim) -> Claims:
+    study.structure.trail.solved = solved
     claims = Claims(
         irrepresentable(study, study.gauge),
         irrepresentable(study, study.noiseless_gauge),

@@ -33,8 +33,12 @@ def bracketed_convexity(study: Study, budget: float) -> Convexity:
         unbounded = quick.constants.tangent
         return Convexity(cone, rate, _constants(cone, unbounded, unbounded, unbounded, unbounded))
     along = study.structure.best_along(restriction, cone, budget) if study.tangent else None
-    if study.tangent and along:
-        rate = min(rate, off_support_rate(restriction, study.tangent.factor, cone, along[0]))
+    if (
+        study.tangent
+        and along
+        and (better := off_support_rate(restriction, study.tangent.factor, cone, along[0])) < rate
+    ):
+        rate, study.structure.trail.along = better, along[0]
     tangent, known = _quick_constants(study, rate)
     if (brackets := study.structure.brackets(restriction, cone, along, tight=study.setting.options.tight)) is None:
         return Convexity(cone, rate, _constants(cone, tangent, known))

@@ -68,6 +68,7 @@ def exact_recovery(study: Study, least: LeastGauge, *, searched: bool) -> Recove
     if study.setting.convention.ridge or study.problem.design.shift:
         reason = "A ridge term makes the columns independent, so basis pursuit (18) would say nothing about the data."
         return RecoveryClaim("not_applicable", "exact", reason)
+    study.structure.trail.least = least
     lower, upper = least.bracket.lower, least.bracket.upper
     value = (lower + upper) / 2 if np.isfinite(upper) and upper - lower <= _SETTLED * max(upper, 1e-4) else None
     ends = value, lower, upper

@@ -38,6 +38,7 @@ def route_without_factor(study: Study) -> Route:
 
 
 def _by_witness(study: Study, witness: Witness, eta: float, reason: str) -> Route:
+    study.structure.trail.routes[reason] = witness
     return proven_route(study, eta, witness.certificate_term(study.target.residual, study.lam), reason)
 
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
-from certcheck.solvers.certificates import best_along
 
 from certcheck.api.brackets import rsc_brackets
 from certcheck.numerics.ball import Ball
 from certcheck.problem import Restriction
 from certcheck.regularizers.group import GroupNorm
 from certcheck.regularizers.scaling import BlockDiagonal
+from certcheck.solvers.certificates import best_along
 from certcheck.solvers.rsc.cone import Cone
 from certcheck.solvers.rsc.effort import Effort
 from certcheck.solvers.rsc.search import WitnessSearch
@@ -32,7 +32,7 @@ class Instance:
 
     @property
     def along(self):
-        return best_along(self.restriction, self.sign.mid, float(self.width.mid))
+        return self.restriction.factor and best_along(self.restriction, self.sign.mid, float(self.width.mid))
 
     def brackets(self, tight=False):
         return dict(zip(NORMS, rsc_brackets(*self.cone, self.along, tight=tight), strict=True))

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
 
 from certcheck.api.fit import Gradient
+from certcheck.api.trail import Trail
 from certcheck.conventions.stationarity import Stationarity
 from certcheck.conventions.tools import Convention
 from certcheck.errors import InputError
@@ -35,6 +37,10 @@ class Structure(ABC, Generic[P, R]):
     """One is made for each run. A `budget` counts floating-point operations. A witness φ has (XU)ᵀφ = Uᵀe."""
 
     separable = False  # whether blocks are disjoint sets of columns, so that a dual can be judged on some alone
+
+    @cached_property
+    def trail(self) -> Trail:
+        return Trail()
 
     # Stating the problem
 

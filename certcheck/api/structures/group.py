@@ -153,7 +153,7 @@ class Groups(Structure[GroupProblem, GroupRestriction]):
     ) -> tuple[Interval, Interval, Interval]:
         from certcheck.api.brackets import rsc_brackets
 
-        return rsc_brackets(restriction, cone.sign, cone.width, along, tight=tight)
+        return rsc_brackets(restriction, cone.sign, cone.width, along, tight=tight, trail=self.trail)
 
     def refined(self, study: Study, witnesses: list[Witness]) -> Estimate:
         from certcheck.api.estimation import best_estimate
