@@ -123,8 +123,8 @@ def solve(file: str, destination: str | None, as_json: bool, **given: Any) -> in
             "intercept": result.solution.intercept,
             "lambda": None if result.problem.tool else result.problem.lambda_,
         }
-        arrays = {"beta_hat": result.beta_hat, **{key: value for key, value in scalars.items() if value is not None}}
-        write_arrays(destination, arrays, inputs=sources)
+        present = {key: value for key, value in scalars.items() if value is not None}
+        write_arrays(destination, {"beta_hat": result.beta_hat, **present}, inputs=sources)
         result = replace(result, output=destination)
     output.show_result(result, as_json)
     return status.OF_VERDICT[result.verdict]
