@@ -1,19 +1,23 @@
 """Brackets on the restricted strong convexity constants: the searches propose, and the theorems prove both ends."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+
 import numpy as np
 
-from certcheck.designs.design import Design
 from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
 from certcheck.numerics.factor import Factor
 from certcheck.problem import Restriction
 from certcheck.results import Interval
-from certcheck.solvers.rsc.cone import WORKING_ENTRIES, Cone
+from certcheck.solvers.rsc.cone import Cone
 from certcheck.solvers.rsc.direction import find_direction, flattest_in_tangent
 from certcheck.solvers.rsc.effort import Effort
 from certcheck.solvers.rsc.search import WitnessSearch
+from certcheck.solvers.rsc.shares import find_shares
 from certcheck.theorems.rsc_direction import attained
-from certcheck.theorems.rsc_witness import Norm, unrestricted, witnessed
+from certcheck.theorems.rsc_injective import euclidean_bound, l1_bound
+from certcheck.theorems.rsc_witness import Norm, witnessed
 
 _NORMS: tuple[Norm, ...] = ("support", "l2", "l1")
 
@@ -26,31 +30,36 @@ def rsc_brackets(
     Each bracket holds for every sign and width in the balls. `along` is the θ and the b of `best_along`.
     """
     lower = dict.fromkeys(_NORMS, 0.0)
-    directions = []
-    if restriction.factor is None:
-        directions.append(flattest_in_tangent(restriction))
-    else:
-        cone = Cone(restriction, restriction.factor, sign.mid, float(width.mid))
-        effort = Effort.of(cone, tight=tight)
-        theta, start = along or (None, None)
-        search = WitnessSearch(cone, theta, effort)
-        whole = _whole_factor(restriction.problem.design, tight=tight)
-        for norm in _NORMS:
-            direction, ratio = find_direction(cone, norm, start, effort)
-            directions.append(direction)
-            if along is None:  # one null direction serves every norm, so each search carries on from the last
-                start = direction
-            lower[norm] = witnessed(restriction, sign, width, norm, search.find(norm, ratio))
-            if whole:
-                lower[norm] = max(lower[norm], unrestricted(restriction.face, whole, norm))
-        lower["support"] = max(lower["support"], lower["l2"])  # ‖u‖ ≤ ‖b‖
-    uppers = [attained(restriction, sign, width, direction) for direction in directions]
+    directions: list[Floats] = []
+    if restriction.factor is not None:
+        with suppress(np.linalg.LinAlgError):  # a search that overflows ends, and what was proven stands
+            cone = Cone(restriction, restriction.factor, sign.mid, float(width.mid))
+            effort = Effort.of(cone, tight=tight)
+            theta, start = along or (None, find_direction(cone, "along", None, effort)[0])
+            search = WitnessSearch(cone, theta, effort)
+            for norm in _NORMS:
+                direction, ratio = find_direction(cone, norm, start, effort)
+                directions.append(direction)
+                lower[norm] = max(
+                    witnessed(restriction, sign, width, norm, found) for found in search.find(norm, ratio)
+                )
+                if along is None:  # one null direction serves every norm, so each search carries on from the last
+                    start = direction
+            for norm, bound in _injective_bounds(restriction, sign, width, effort):
+                lower[norm] = max(lower[norm], bound)
+    lower["support"] = max(lower["support"], lower["l2"])  # ‖u‖ ≤ ‖b‖
+    directions = [b for b in directions if np.isfinite(b).all()] or [flattest_in_tangent(restriction)]
+    uppers = [attained(restriction, sign, width, b) for b in directions]
     support, l2, l1 = (Interval(lower[norm], min(upper[norm] for upper in uppers)) for norm in _NORMS)
     return support, l2, l1
 
 
-def _whole_factor(design: Design, *, tight: bool) -> Factor | None:
-    """The factor of all of X, if X is injective and that is affordable."""
-    n, p = design.shape
-    affordable = n * p <= WORKING_ENTRIES and (n + 10 * p) * p * p <= (5e10 if tight else 2e9)
-    return Factor.of(design.columns(np.arange(p))) if p <= design.rank_limit and affordable else None
+def _injective_bounds(
+    restriction: Restriction, sign: Ball, width: Ball, effort: Effort
+) -> Iterator[tuple[Norm, float]]:
+    face, design = restriction.face, restriction.problem.design
+    columns = np.arange(design.shape[1])
+    if effort.share_evaluations and (whole := Factor.of(design.columns(columns))):
+        yield "support", euclidean_bound(whole, face.tangent.columns)
+        yield "l2", euclidean_bound(whole, columns)
+        yield "l1", l1_bound(face, whole, sign, width, *find_shares(face, whole, sign.mid / width.mid, effort))

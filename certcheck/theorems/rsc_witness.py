@@ -14,7 +14,6 @@ import numpy as np
 
 from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
-from certcheck.numerics.factor import Factor
 from certcheck.numerics.spectrum import spectral_norm
 from certcheck.numerics.vectors import Vectors
 from certcheck.problem import Restriction
@@ -61,18 +60,8 @@ def witnessed(restriction: Restriction, sign: Ball, width: Ball, norm: Norm, wit
         level = witness.level * retreat
         costs = level * off * stretch.square() if pairs is None else _pair_costs(face, pairs, level)
         if _dominates(face, form - level * metric, cross, normal, costs):
-            return _constant(face, norm, Ball.of(level))
+            return (Ball.of(level) * (face.local.blocks.count if norm == "l1" else 2)).interval(floor=0).lower
     return 0.0
-
-
-def unrestricted(face: GroupFace, whole: Factor, norm: Norm) -> float:
-    """Bound one constant from below by λ_min(XᵀX), given the factor of all of X."""
-    level = whole.inverse_norm.square().reciprocal()
-    return _constant(face, norm, level / face.penalty.blocks.count if norm == "l1" else level)
-
-
-def _constant(face: GroupFace, norm: Norm, level: Ball) -> float:
-    return (level * (face.local.blocks.count if norm == "l1" else 2)).interval(floor=0).lower
 
 
 def _majorant(face: GroupFace, norm: Norm, shares: Floats) -> tuple[Ball, Ball]:
@@ -93,6 +82,8 @@ def _pair_costs(face: GroupFace, pairs: Ball, level: float) -> Ball:
     """Costs with wᵀ·pairs·w − level·‖w‖² ≥ −‖w‖_B·Σⱼμⱼ‖(Dw)ⱼ‖: the largest norm in each row of inactive blocks."""
     blocks, unscale = face.penalty.blocks, face.penalty.unscale
     scaled = unscale.T @ (unscale.T @ (pairs - level * np.eye(len(blocks.labels)))).T
+    unit = float(np.abs(scaled.mid).max())  # keeps the squares in range
+    scaled /= unit
     # Only the negative part of a diagonal block A costs anything, and −A ⪯ (‖A − shift·I‖ − shift)·I for any shift.
     shifts = blocks.total(np.abs(np.diag(scaled.mid)))
     scaled -= np.diag(shifts[blocks.labels])
@@ -100,7 +91,7 @@ def _pair_costs(face: GroupFace, pairs: Ball, level: float) -> Ball:
     for left, rows in blocks.by_size():
         for right, columns in blocks.by_size():
             norms[np.ix_(left, right)] = spectral_norm(scaled[rows[:, None, :, None], columns[:, None]]).upper
-    return Ball.of((Ball.of(norms) - np.diag(shifts)).upper[:, face.inactive].max(axis=1, initial=0.0))
+    return Ball.of((Ball.of(norms) - np.diag(shifts)).upper[:, face.inactive].max(axis=1, initial=0.0)) * unit
 
 
 def _dominates(face: GroupFace, form: Ball, cross: Ball, normal: Ball, costs: Ball) -> bool:

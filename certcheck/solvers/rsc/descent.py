@@ -1,13 +1,18 @@
 """Accelerated projected descent of ‖Xb‖²/N(b)² over the cone, on a working set, from many starts at once."""
 
+from typing import Literal
+
 import numpy as np
 
 from certcheck.numerics.arrays import Floats
 from certcheck.solvers.rsc.cone import Cone, Norm, WorkingSet
 
+Size = Norm | Literal["along"]  # N(b) = −⟨normal, v⟩ makes the problem convex
+
 _FLOOR = np.finfo(np.float64).tiny
 _SHORT_ATOM = 1e-3  # relative to the basis; shorter atoms are not stretched to length 1
 _STILL = 1e-6  # a step this short, between unit vectors, ends the descent
+_NUDGE = 1e-12
 _POWER_STEPS = 10
 _NEWTON_STEPS = 50
 
@@ -15,7 +20,7 @@ _NEWTON_STEPS = 50
 class Descent:
     """A point is a column (v, x), where z = prices·x gives every atom about the length 1."""
 
-    def __init__(self, cone: Cone, work: WorkingSet, norm: Norm) -> None:
+    def __init__(self, cone: Cone, work: WorkingSet, norm: Size) -> None:
         self._cone, self._work, self._norm = cone, work, norm
         lengths = np.sqrt(work.blocks.total(np.einsum("ij,ij->j", work.atoms, work.atoms)) / work.blocks.sizes)
         self._prices = 1 / np.maximum(lengths, _SHORT_ATOM)
@@ -26,14 +31,23 @@ class Descent:
             probe = self._matrix.T @ (self._matrix @ (probe / np.linalg.norm(probe)))
         self._step = 0.9 / np.linalg.norm(probe)
 
+    def random_starts(self, rng: np.random.Generator, count: int) -> tuple[Floats, Floats]:
+        """Values of v on the cone's side of the normal, and of z with fits about as long."""
+        dim, columns = self._cone.dim, len(self._scale)
+        v = rng.standard_normal((dim, count)) / np.sqrt(dim)
+        z = rng.standard_normal((columns, count)) * self._scale / np.sqrt(columns)
+        return v * -np.sign(self._cone.normal @ v), z
+
     def run(self, v: Floats, z: Floats, iterations: int) -> tuple[Floats, Floats, Floats]:
         """Descend from each column of v and z. Returns where they end and their ratios, the least first."""
         points, multipliers = self._project(np.vstack([v, z / self._scale]), np.zeros(v.shape[1]))
         ahead, age = points, np.zeros(v.shape[1])
         for _ in range(iterations):
             fit = self._matrix @ ahead
-            sizes, ascent = self._sizes(ahead)
-            gradient = (fit.T @ self._matrix).T - ascent * (_dots(fit, fit) / sizes)
+            push = (fit.T @ self._matrix).T
+            # Where a block is 0, the nudge picks the subgradient of N that helps it to grow.
+            sizes, ascent = self._sizes(ahead - _NUDGE * (push + _NUDGE))
+            gradient = push - ascent * (_dots(fit, fit) / sizes)
             moved, multipliers = self._project(ahead - self._step * gradient, multipliers)
             change = moved - points
             if (_dots(change, change) < _STILL**2).all():
@@ -63,6 +77,9 @@ class Descent:
     def _sizes(self, points: Floats) -> tuple[Floats, Floats]:
         """N(b) and its gradient."""
         cone, work = self._cone, self._work
+        if self._norm == "along":
+            ascent = np.append(-cone.normal, np.zeros(len(work.columns)))
+            return ascent @ points, ascent[:, None]
         scale = cone.reach * self._scale * (self._norm != "support")
         u, w = cone.whitener @ points[: cone.dim], work.penalty.unscale.times(scale * points[cone.dim :])
         if self._norm == "l1":

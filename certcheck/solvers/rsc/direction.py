@@ -6,14 +6,15 @@ from certcheck import progress
 from certcheck.numerics.arrays import Floats, Indices
 from certcheck.numerics.ball import roundoff
 from certcheck.problem import Restriction
-from certcheck.solvers.rsc.cone import Cone, Norm, WorkingSet
-from certcheck.solvers.rsc.descent import Descent
+from certcheck.solvers.rsc.cone import Cone, WorkingSet
+from certcheck.solvers.rsc.descent import Descent, Size
 from certcheck.solvers.rsc.effort import Effort
 
 _FLOOR = np.finfo(np.float64).tiny
 _SURVIVORS = 2  # points that go on to the next round
 _DRAWS = 128
 _SWEEPS = 5
+_PAIRED_COLUMNS = 1000
 
 
 def flattest_in_tangent(restriction: Restriction) -> Floats:
@@ -34,7 +35,7 @@ def flattest_in_tangent(restriction: Restriction) -> Floats:
     return direction
 
 
-def find_direction(cone: Cone, norm: Norm, start: Floats | None, effort: Effort) -> tuple[Floats, float]:
+def find_direction(cone: Cone, norm: Size, start: Floats | None, effort: Effort) -> tuple[Floats, float]:
     """A p-vector and its computed ratio, given a good direction in the cone if one is known."""
     rng = np.random.default_rng(0)
     blocks, tangent = cone.penalty.blocks, cone.face.tangent
@@ -55,8 +56,12 @@ def find_direction(cone: Cone, norm: Norm, start: Floats | None, effort: Effort)
         new_z = np.outer(z[work.columns, 0] / (_FLOOR - cone.normal @ v[:, 0]), np.ones(effort.starts))
         if norm == "l2" and capacity:
             new_z = 0.3 * new_z + _spikes(work, done * effort.starts + np.arange(effort.starts), rng)
+        descent = Descent(cone, work, norm)
+        if norm == "l1":  # the model knows nothing of the signs of w, so leave some starts to chance
+            count = effort.starts // 2
+            new_v[:, -count:], new_z[:, -count:] = descent.random_starts(rng, count)
         starts = np.hstack([v, new_v]), np.hstack([z[work.columns], new_z])
-        ends, tails, ratios = Descent(cone, work, norm).run(*starts, effort.iterations)
+        ends, tails, ratios = descent.run(*starts, effort.iterations)
         v, z = ends[:, :_SURVIVORS], np.zeros((tangent.ambient, _SURVIVORS))
         z[work.columns] = tails[:, :_SURVIVORS]
         fit = work.lift(work.basis @ v + work.atoms @ z[work.columns])
@@ -68,7 +73,7 @@ def _relative(values: Floats) -> Floats:
     return np.asarray((values / (values.max(axis=0) + _FLOOR)).max(axis=1))
 
 
-def _seeds(cone: Cone, norm: Norm, discount: float, count: int, rng: np.random.Generator) -> Floats:
+def _seeds(cone: Cone, norm: Size, discount: float, count: int, rng: np.random.Generator) -> Floats:
     """Good values of v under a model in which w only shrinks the fit along the normal, by `discount`.
 
     There u = image·y has the fit ‖y‖, and N(u) is largest at y = imageᵀσ for the best dual vector σ.
@@ -96,13 +101,15 @@ def _seeds(cone: Cone, norm: Norm, discount: float, count: int, rng: np.random.G
 def _spikes(work: WorkingSet, ranks: Indices, rng: np.random.Generator) -> Floats:
     """Values of z on pairs of atoms that nearly cancel, where ‖w‖₂ is large. `ranks` count from the best pair."""
     rest = work.atoms - work.basis @ (work.basis.T @ work.atoms)
+    squares, worth = np.einsum("ij,ij->j", rest, rest), work.stretch[work.blocks.labels] ** 2
+    pool = np.argsort(squares / worth, kind="stable")[:_PAIRED_COLUMNS]
+    rest, squares, worth = rest[:, pool], squares[pool], worth[pool]
     gram = rest.T @ rest
-    squares, worth = np.diag(gram).copy(), work.stretch[work.blocks.labels] ** 2
     np.fill_diagonal(gram, 0)
     ratios = (squares[:, None] + squares - 2 * np.abs(gram)) / (worth[:, None] + worth)
     first = np.argsort(ratios.min(axis=1), kind="stable")[ranks % len(gram)]
     second, signs, starts = ratios[first].argmin(axis=1), rng.choice([-1, 1], len(ranks)), np.arange(len(ranks))
-    spikes = np.zeros((len(gram), len(ranks)))
-    spikes[first, starts] = 0.5 * signs
-    spikes[second, starts] -= 0.2 * signs * np.sign(gram[first, second])
+    spikes = np.zeros((len(work.columns), len(ranks)))
+    spikes[pool[first], starts] = 0.5 * signs
+    spikes[pool[second], starts] -= 0.2 * signs * np.sign(gram[first, second])
     return spikes

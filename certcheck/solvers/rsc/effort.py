@@ -3,10 +3,28 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from certcheck.solvers.rsc.cone import Cone
 
-_FEWEST_COUPLED = 30  # with fewer evaluations a stage, Ψ gains too little
+
+class _Allowance(NamedTuple):
+    """Multiplications for one round or stage, and the range of steps that it may have."""
+
+    budget: float
+    fewest: int
+    most: int
+
+    def steps(self, cost: float) -> int:
+        return max(self.fewest, min(self.most, int(self.budget / cost)))
+
+    def steps_if_affordable(self, cost: float) -> int:
+        return self.steps(cost) if self.fewest * cost <= self.budget else 0
+
+
+# For a direction, for Θ, for Θ with Ψ, and for the shares.
+_DEFAULT = _Allowance(2e7, 30, 80), _Allowance(7e8, 8, 20), _Allowance(5e7, 30, 40), _Allowance(6e8, 4, 30)
+_TIGHT = _Allowance(6e7, 40, 200), _Allowance(1.3e10, 16, 150), _Allowance(2.2e10, 30, 800), _Allowance(6e9, 4, 100)
 
 
 @dataclass(frozen=True)
@@ -16,29 +34,34 @@ class Effort:
     starts: int
     iterations: int
     descent_columns: int
-    # For a witness: a stage of L-BFGS at each sharpness, with so many evaluations of Θ alone, or of Θ and Ψ.
+    # For a witness: a stage of L-BFGS at each sharpness.
     sharpnesses: tuple[int, ...]
     evaluations: int
-    coupled_evaluations: int
     witness_columns: int
+    # These two searches hold all of X. They get no evaluations where that is too dear, or cannot help.
+    coupled_evaluations: int
+    share_evaluations: int
 
     @staticmethod
     def of(cone: Cone, *, tight: bool) -> Effort:
-        n, s, outside = cone.design.shape[0], cone.dim, len(cone.outside)
+        (n, p), s, outside = cone.design.shape, cone.dim, len(cone.outside)
+        for_direction, for_theta, for_psi, for_shares = _TIGHT if tight else _DEFAULT
         descent, witness = cone.capacity(max(700, n)), cone.capacity(max(2500, 4 * n) * (2 if tight else 1))
-        # Costs are in multiplications, with rough allowances for the work beside the matrix products.
+        # Costs count the matrix products, with rough allowances for the work beside them.
         step = (min(n, s + descent) + 100) * (s + descent)
-        evaluation = (min(n, s + witness) + 4 * s + 50) * (s + witness) * s + 30 * s**3
-        if not tight:
-            return Effort(
-                3, 6, _steps(2e7, step, 30, 80), descent, (16, 64, 256), _steps(7e8, evaluation, 8, 20), 0, witness
-            )
+        theta = (min(n, s + witness) + 4 * s + 50) * (s + witness) * s + 30 * s**3
         pairs = 0 if cone.penalty.blocks.trivial else int(cone.face.inactive.sum()) ** 2
-        coupled = _steps(2.5e10, evaluation + (min(n, s + outside) + 200) * outside**2 + 4000 * pairs, 0, 300)
-        coupled *= coupled >= _FEWEST_COUPLED and cone.capacity(outside) == outside > 0
-        iterations, evaluations = _steps(6e7, step, 40, 200), _steps(1.3e10, evaluation, 16, 150)
-        return Effort(5, 14, iterations, descent, (16, 64, 256, 1024), evaluations, coupled, witness)
-
-
-def _steps(budget: float, cost: float, fewest: int, most: int) -> int:
-    return max(fewest, min(most, int(budget / cost)))
+        psi = theta + (min(n, p) + 200) * outside**2 + 4000 * pairs
+        held = 0 < outside == cone.capacity(outside)
+        injective = held and p <= cone.design.rank_limit
+        return Effort(
+            rounds=5 if tight else 3,
+            starts=14 if tight else 6,
+            iterations=for_direction.steps(step),
+            descent_columns=descent,
+            sharpnesses=(16, 64, 256, 1024) if tight else (16, 64, 256),
+            evaluations=for_theta.steps(theta),
+            witness_columns=witness,
+            coupled_evaluations=for_psi.steps_if_affordable(psi) if held else 0,
+            share_evaluations=for_shares.steps_if_affordable((p + n / 20) * p**2) if injective else 0,
+        )

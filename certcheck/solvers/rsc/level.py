@@ -63,7 +63,7 @@ class Pencil:
         """The level at which the excess meets the allowance, or 0, by Newton's method kept within a bracket."""
         low, high = _LOGITS
         logit = np.log(guess / (self._pole - guess)) if 0 < guess < self._pole else 0.0
-        tolerance = 1e-5 if sharpness == SHARP else 1e-3  # one more step then squares it, if the loads are smooth
+        tolerance = max(0.003 / sharpness, 1e-7)  # the weights of the soft maximum must be right at the last level
         passed = 0.0
         for _ in range(_NEWTON_STEPS):
             loads = self.loads(self._level(logit), sharpness)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -53,8 +53,8 @@ class WitnessSearch:
         seed = work.lift(ridge @ (ridge @ work.basis))
         self._seed = _Trial(Witness(0.0, seed, shares), cone.correlate(seed), unknown)
 
-    def find(self, norm: Norm, attained: float) -> Witness:
-        """A witness for one norm, given a ratio ‖Xb‖²/N(b)² that is attained. Its level is 0 if none is found."""
+    def find(self, norm: Norm, attained: float) -> Iterator[Witness]:
+        """A witness without Ψ, whose level may be 0, and perhaps one with it. `attained` is a known ‖Xb‖²/N(b)²."""
         cone, effort, goal = self._cone, self._effort, _CLOSE * attained
         best = self._mix(norm, self._along, self._seed, _SEED_FRACTIONS)
         evaluations = effort.evaluations // (3 if norm == "l2" else 1)  # without Ψ, l2 soon has no more to gain
@@ -69,9 +69,9 @@ class WitnessSearch:
                 new = _Trial(found._replace(theta=theta), cone.correlate(theta), best.loads)
                 # Blocks outside the working set may object to the whole step.
                 best = max(best, self._mix(norm, best, new, _STAGE_FRACTIONS), key=lambda trial: trial.witness.level)
+        yield best.witness
         if norm == "l2" and effort.coupled_evaluations and 0 < best.witness.level < goal:
-            return self._couple(best.witness, goal)
-        return best.witness
+            yield self._couple(best.witness, goal)
 
     def _stage(self, work: WorkingSet, norm: Norm, sharpness: float) -> Stage:
         """Smoothing must be finer than the slack, which is small where the constant is nearly 0."""
