@@ -1,0 +1,108 @@
+"""Searches among the witnesses of a face: the n-vectors θ with (XU)ᵀθ = e, for λ = 1. X must be injective on T."""
+
+from __future__ import annotations
+
+from collections import deque
+from math import inf
+
+import numpy as np
+
+from certcheck.numerics.arrays import Floats
+from certcheck.problem import Restriction
+from certcheck.solvers.budget import Budget
+from certcheck.solvers.gauge import minimise_gauge
+from certcheck.solvers.interior import ConeProgram, solve_cone_program
+from certcheck.solvers.linear import length
+from certcheck.solvers.nearest import approach
+from certcheck.solvers.witnesses import ROUNDING, Section, Witnesses
+from certcheck.solvers.working_set import Proposal, rounds
+
+_COLUMNS_PER_DIMENSION = 3  # at the least gauge about one constraint a dimension is tight
+_OVERSHOOT = 1e-9  # of a gauge, that is put down to rounding
+
+
+def least_gauge(restriction: Restriction, budget: float = inf) -> tuple[Floats, Floats | None]:
+    """The witness of least gauge (Theorem 5.1), and a d with Xd = 0 that maximises −⟨e, d⟩/‖d‖_B.
+
+    The two values are equal. If the budget runs out they bracket the least gauge. There is no d when that is 0.
+    """
+    witnesses = _witnesses(restriction, restriction.face.sign.mid)
+    columns = _COLUMNS_PER_DIMENSION * witnesses.dimension
+    theta, _, direction = minimise_gauge(witnesses, "Searching for the least gauge", Budget(budget), columns)
+    if direction is not None:
+        direction[restriction.face.tangent.columns] = -witnesses.fit(witnesses.predict(direction))
+    return theta, direction
+
+
+def nearest_witness(
+    restriction: Restriction, centre: Floats, eta: float, start: Floats | None = None, budget: float = inf
+) -> Floats | None:
+    """The witness of gauge ≤ eta, up to rounding, that is nearest to `centre`: (7). None if none was found.
+
+    `start` is a witness of smaller gauge, if one is known. A search that is cut short then ends on the way to it.
+    """
+    witnesses, effort = _witnesses(restriction, restriction.face.sign.mid), Budget(budget)
+    design, blocks = restriction.problem.design, restriction.problem.penalty.blocks
+    inside = centre - centre.mean() if design.centred else centre  # the gauge is blind to the mean
+    search = approach(witnesses, inside, eta, np.zeros(design.shape[1]), "Searching for a certificate", effort)
+    for (theta, _, _), correlations, gauge in deque(search, maxlen=1):
+        noise = ROUNDING * length(centre) * witnesses.block_norms
+        if (blocks.lengths(correlations) <= eta * (1 + _OVERSHOOT) + noise).all():
+            return theta + (centre - inside)
+        if start is not None and (least := blocks.lengths(witnesses.correlations(start, effort)).max()) <= eta:
+            return np.asarray(start + (eta - least) / (gauge - least) * (theta - start))  # the gauge is convex
+    return None
+
+
+def best_along(
+    restriction: Restriction, sign: Floats, width: float, budget: float = inf
+) -> tuple[Floats, Floats] | None:
+    """The witness of `sign` that minimises ‖θ‖/(1 − gauge/width), and the dual solution. None if no gauge is < width.
+
+    The dual is the b that minimises ‖Xb‖ subject to width·‖b‖_B ≤ −⟨sign, b⟩ = 1. The two values are reciprocal.
+    """
+    witnesses, effort = _witnesses(restriction, sign), Budget(budget)
+    if not (width > 0 and sign.any()):
+        return None
+    first = Proposal(witnesses.anchor, 0.0, np.zeros(restriction.face.tangent.ambient))
+    search = rounds(
+        witnesses, lambda section: _along_section(section, width, effort), first, "Searching along e", effort
+    )
+    best, merit, last = None, 0.0, first
+    for last, _, gauge in search:
+        if (reciprocal := (1 - gauge / width) / length(last.theta)) > merit:
+            best, merit = last.theta, reciprocal
+    return None if best is None else (best, _complete_in_cone(restriction, witnesses, sign, width, last.coefficients))
+
+
+def _witnesses(restriction: Restriction, sign: Floats) -> Witnesses:
+    return Witnesses(restriction.problem, restriction.columns.mid, sign, restriction.face.inactive)
+
+
+def _along_section(section: Section, width: float, budget: Budget) -> Proposal | None:
+    """With s = 1/(1 − gauge/width) and sθ = s·anchor + φ: minimise ½‖sθ‖² subject to gauge(sθ) ≤ width·(s − 1)."""
+    anchor, frame = section.witnesses.anchor, section.frame(budget)
+    rows = np.column_stack([section.offset, section.matrix.T @ frame])
+    curvature = np.append(anchor @ anchor, np.ones(frame.shape[1]))
+    program = ConeProgram(section.blocks, rows, np.zeros(len(rows)), curvature, slope=width, radius=-width)
+    start = np.append(2.0, np.zeros(frame.shape[1]))
+    solution = solve_cone_program(program, start, program.objective(start), budget)
+    if not solution.feasible:
+        return None
+    stretch = solution.x[0]
+    theta = anchor + frame @ solution.x[1:] / stretch
+    kept = section.evidence(solution.coefficients, solution.margins, theta) > 1
+    return Proposal(theta, width * (1 - 1 / stretch), section.lift(solution.coefficients * kept[section.blocks.labels]))
+
+
+def _complete_in_cone(
+    restriction: Restriction, witnesses: Witnesses, sign: Floats, width: float, outside: Floats
+) -> Floats:
+    """Scale a vector off T to width·‖b‖_B = 1, and add the part in T with ⟨sign, b⟩ = −1 that minimises ‖Xb‖."""
+    penalty, anchor = restriction.problem.penalty, witnesses.anchor
+    direction = outside / (width * penalty.blocks.lengths(penalty.scale.times(outside)).sum() or 1.0)
+    image = witnesses.predict(direction)
+    # ⟨sign, u⟩ = ⟨anchor, XUu⟩, so what is left of Xb in the range of XU is a multiple of the anchor.
+    left = anchor * (anchor @ image - 1) / (anchor @ anchor)
+    direction[restriction.face.tangent.columns] = witnesses.fit(left - image)
+    return direction

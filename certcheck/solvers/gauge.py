@@ -1,0 +1,117 @@
+"""The witness of least gauge, and the dual: the b with PZb = 0 that maximises ⟨Zᵀθ, b⟩/Σ‖bⱼ‖, alike for every θ."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from certcheck.numerics.arrays import Floats
+from certcheck.solvers.basic import basic_weights
+from certcheck.solvers.budget import Budget
+from certcheck.solvers.interior import ConeProgram, solve_cone_program
+from certcheck.solvers.linear import NormalEquations, length, nonzero, row_and_null_space
+from certcheck.solvers.witnesses import ROUNDING, Section, Witnesses
+from certcheck.solvers.working_set import Proposal, Round, rounds
+
+_SECTIONS = 30  # of the search along a segment; each leaves two thirds of it
+_CUTS = (1.0, 1e-3, 1e-6, 0.0)  # on the evidence that a block is in the support, tried in turn
+_AFFORDABLE_LOSS = 1e-7  # of the dual value, to exact zeros
+
+
+class LeastGauge(NamedTuple):
+    theta: Floats
+    gauge: float
+    multipliers: Floats | None  # D⁻¹b as a p-vector; None if the least gauge is 0, or the budget ran out first
+
+
+def minimise_gauge(witnesses: Witnesses, task: str, budget: Budget, columns: int = 0) -> LeastGauge:
+    """The best of both that the budget finds. `columns` is a guess at the size of working set that is needed."""
+    solved: list[_Restricted] = []  # the one of highest level so far
+
+    def solve(section: Section) -> Proposal:
+        restricted = _solve_section(section, budget)
+        if restricted.proposal.level > (solved[0].proposal.level if solved else 0.0):
+            solved[:] = [restricted]
+        return restricted.proposal
+
+    first = Proposal(witnesses.anchor, 0.0, np.zeros(witnesses.problem.design.shape[1]))
+    best = None
+    for latest in rounds(witnesses, solve, first, task, budget, columns):
+        best = latest if best is None else _best_between(witnesses, best, latest)
+    theta, gauge = (first.theta, np.inf) if best is None else (best.proposal.theta, best.gauge)
+    return LeastGauge(theta, gauge, _vertex(solved[0], budget) if solved else None)
+
+
+class _Restricted(NamedTuple):
+    section: Section
+    proposal: Proposal
+    coefficients: Floats
+    evidence: Floats
+
+
+def _solve_section(section: Section, budget: Budget) -> _Restricted:
+    """Minimise t subject to ‖(offset + matrixᵀφ)ⱼ‖ ≤ t, from the φ of least squares."""
+    blocks, frame, anchor = section.blocks, section.frame(budget), section.witnesses.anchor
+    rows = section.matrix.T @ frame
+    equations, phi = NormalEquations.of_matrix(rows, budget), np.zeros(frame.shape[1])
+    for _ in range(3):
+        phi -= equations.solve((section.offset + rows @ phi) @ rows)
+    theta, sizes = anchor + frame @ phi, blocks.lengths(section.offset + rows @ phi)
+    if rows.shape[0] == rows.shape[1] or (sizes <= ROUNDING * section.block_lengths * length(theta)).all():
+        nothing = np.zeros(len(rows))
+        return _Restricted(section, Proposal(theta, 0.0, section.lift(nothing)), nothing, sizes)
+
+    rows = np.column_stack([np.zeros(len(rows)), rows])
+    program = ConeProgram(blocks, rows, section.offset, np.zeros(rows.shape[1]), cost=1.0, slope=1.0)
+    level = 2 * sizes.max()
+    solution = solve_cone_program(program, np.append(level, phi), level, budget)
+    theta = anchor + frame @ solution.x[1:]
+    evidence = section.evidence(solution.coefficients, solution.margins, theta)
+    proposal = Proposal(theta, solution.x[0], section.lift(solution.coefficients * (evidence > 1)[blocks.labels]))
+    return _Restricted(section, proposal, solution.coefficients, evidence)
+
+
+def _best_between(witnesses: Witnesses, old: Round, new: Round) -> Round:
+    """The witness of least gauge on a segment. Its ends break different constraints, so it often beats them both."""
+    blocks, change = witnesses.problem.penalty.blocks, old.correlations - new.correlations
+
+    def gauge(share: float) -> float:
+        return float(blocks.lengths(new.correlations + share * change).max())
+
+    low, high = 0.0, 1.0
+    for _ in range(_SECTIONS):
+        left, right = (2 * low + high) / 3, (low + 2 * high) / 3
+        low, high = (low, right) if gauge(left) <= gauge(right) else (left, high)
+    share = min((low, high), key=gauge)
+    theta = new.proposal.theta + share * (old.proposal.theta - new.proposal.theta)
+    return Round(new.proposal._replace(theta=theta), new.correlations + share * change, gauge(share))
+
+
+def _vertex(restricted: _Restricted, budget: Budget) -> Floats | None:
+    """Round interior multipliers to basic ones, with exact zeros and with PZb = 0 to rounding level."""
+    section, _, interior, evidence = restricted
+    blocks, lengths = section.blocks, nonzero(section.lengths)
+
+    def value(point: Floats) -> float:
+        return float(section.offset @ point / blocks.lengths(point).sum())
+
+    for cut in _CUTS:
+        kept = blocks.coordinates(evidence >= cut)
+        null = row_and_null_space(section.matrix[:, kept] / lengths[kept], budget)[1]
+        point = np.zeros_like(interior)
+        point[kept] = null @ ((interior * lengths)[kept] @ null) / lengths[kept]
+        if value(point) >= (1 - _AFFORDABLE_LOSS) * value(interior):
+            break
+    if not value(point) > 0:
+        return None
+    if null.shape[1] > 1:
+        # A last row holds Σ‖bⱼ‖ fixed, so that the value can only rise.
+        sizes = blocks.lengths(point)
+        fits = blocks.total((section.matrix * point).T)[sizes > 0].T
+        vectors = np.vstack([fits, sizes[sizes > 0] * (length(lengths * point) / sizes.sum())])
+        weights = np.zeros(blocks.count)
+        weights[sizes > 0] = basic_weights(vectors, -blocks.total(section.offset * point)[sizes > 0], budget)
+        point *= weights[blocks.labels]
+    masses = blocks.lengths(point * lengths)
+    return section.lift(point * (masses > ROUNDING * masses.max())[blocks.labels])

@@ -1,0 +1,92 @@
+"""Dense solves and null spaces in NumPy alone. None of them raises on a singular or non-finite matrix."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from certcheck.numerics.arrays import Floats
+from certcheck.numerics.ball import EPS
+from certcheck.solvers.budget import Budget
+
+DEPENDENT = 1e-11  # unit vectors with a singular value below this count as dependent
+_CHOLESKY_LIMIT = 1e6  # up to this condition of A, a step of refinement with AᵀA gains four digits
+_SMALLEST_SPLIT = 48
+
+
+@dataclass(frozen=True)
+class NormalEquations:
+    """Solves with AᵀA: by Cholesky where that is accurate, and otherwise by QR of A."""
+
+    whitener: Floats  # T, with AT orthonormal
+    condition: float  # about that of A, once its columns have unit length
+
+    @staticmethod
+    def of(gram: Floats, matrix: Callable[[], Floats], budget: Budget) -> NormalEquations:
+        """Factorise `gram` = AᵀA. A itself is asked for only if it is needed."""
+        order = len(gram)
+        lengths = nonzero(np.sqrt(gram.diagonal()))
+        budget.spend(order**3)
+        with suppress(np.linalg.LinAlgError):
+            inverse = _invert_triangle(np.asarray(np.linalg.cholesky(gram / lengths / lengths[:, None]).T, dtype=float))
+            if (condition := length(inverse)) <= _CHOLESKY_LIMIT:
+                return NormalEquations(inverse / lengths[:, None], condition)
+        rows = matrix()
+        budget.spend(2 * rows.size * order)
+        triangle = np.zeros_like(gram)
+        triangle[: len(rows)] = np.linalg.qr(rows / lengths, mode="r")
+        np.fill_diagonal(triangle, np.where(np.abs(triangle.diagonal()) > EPS, triangle.diagonal(), EPS))
+        inverse = _invert_triangle(triangle)
+        return NormalEquations(inverse / lengths[:, None], length(inverse))
+
+    @staticmethod
+    def of_matrix(matrix: Floats, budget: Budget) -> NormalEquations:
+        budget.spend(matrix.size * matrix.shape[1])
+        return NormalEquations.of(matrix.T @ matrix, lambda: matrix, budget)
+
+    @property
+    def singular(self) -> bool:
+        return not self.condition * DEPENDENT < 1
+
+    def solve(self, values: Floats) -> Floats:
+        return self.whitener @ (self.whitener.T @ values)
+
+
+def length(values: Floats) -> float:
+    return float(np.linalg.norm(values))
+
+
+def column_lengths(matrix: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.einsum("ij,ij->j", matrix, matrix)))
+
+
+def nonzero(divisors: Floats) -> Floats:
+    """Ones in place of zeros, for a division that leaves zero vectors as they are."""
+    return np.where(divisors > 0, divisors, 1.0)
+
+
+def row_and_null_space(matrix: Floats, budget: Budget) -> tuple[Floats, Floats]:
+    """Orthonormal bases of both, as columns, for a matrix whose rows or columns have about unit length."""
+    rows, columns = matrix.shape
+    budget.spend(12 * matrix.size * columns)
+    try:
+        _, values, right = np.linalg.svd(np.linalg.qr(matrix, mode="r") if rows > columns else matrix)
+    except np.linalg.LinAlgError:
+        values, right = np.ones(columns), np.eye(columns)
+    rank = np.count_nonzero(values > DEPENDENT)
+    return right[:rank].T, right[rank:].T
+
+
+def _invert_triangle(upper: Floats) -> Floats:
+    """By halves, so that matrix products do the work. NumPy has no triangular solve, and SciPy is slow to import."""
+    if len(upper) <= _SMALLEST_SPLIT:
+        return np.asarray(np.linalg.inv(upper)) if np.isfinite(upper).all() else np.full_like(upper, np.nan)
+    half = len(upper) // 2
+    inverse = np.zeros(upper.shape)
+    inverse[:half, :half] = first = _invert_triangle(upper[:half, :half])
+    inverse[half:, half:] = last = _invert_triangle(upper[half:, half:])
+    inverse[:half, half:] = -(first @ upper[:half, half:]) @ last
+    return inverse

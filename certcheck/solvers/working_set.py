@@ -1,0 +1,90 @@
+"""The outer loop of every search: solve on a few blocks, then make one pass over X to see which others object."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from certcheck import progress
+from certcheck.numerics.arrays import Floats, Mask
+from certcheck.problem import LARGEST_TANGENT_DIMENSION, LARGEST_TANGENT_ENTRIES
+from certcheck.solvers.budget import Budget
+from certcheck.solvers.linear import length
+from certcheck.solvers.witnesses import ROUNDING, Section, Witnesses
+
+_MOST_ROUNDS = 60
+_FEWEST_COLUMNS = 200
+_PER_ACTIVE_COLUMN = 2.5
+_LEAST_GROWTH = 1.1  # blocks may leave the set, so its size must grow for the loop to end
+
+
+class Proposal(NamedTuple):
+    """The solution on one working set."""
+
+    theta: Floats
+    level: float  # the gauge that θ keeps to on that set
+    coefficients: Floats  # the multipliers, as a p-vector in the user's units
+
+
+class Round(NamedTuple):
+    proposal: Proposal
+    correlations: Floats  # Zᵀθ
+    gauge: float  # over all blocks
+
+
+def rounds(
+    witnesses: Witnesses,
+    solve: Callable[[Section], Proposal | None],
+    first: Proposal,
+    task: str,
+    budget: Budget,
+    columns: int = 0,
+) -> Iterator[Round]:
+    """Yield `first`, then better proposals, until no block objects, `solve` fails or the budget is spent.
+
+    `first` solves the problem on the blocks of its support. Later sets have at least this many `columns`.
+    """
+    blocks = witnesses.problem.penalty.blocks
+    proposal: Proposal | None = first
+    chosen = support_of(witnesses, first.coefficients)
+    wanted = float(max(columns, _FEWEST_COLUMNS))
+    for _ in range(_MOST_ROUNDS):
+        if proposal is None or not np.isfinite(proposal.theta).all():
+            return
+        progress.advance(task)
+        correlations = witnesses.correlations(proposal.theta, budget)
+        sizes = blocks.lengths(correlations)
+        yield Round(proposal, correlations, float(sizes.max(initial=0.0)))
+
+        objecting = ~chosen & (sizes > proposal.level + ROUNDING * length(proposal.theta) * witnesses.block_norms)
+        support = support_of(witnesses, proposal.coefficients)
+        if budget.exhausted or not objecting.any():
+            return
+        # A level of zero has no multipliers to show which blocks matter, so they all count.
+        held = blocks.sizes[support if proposal.level else chosen].sum()
+        wanted = max(wanted, _PER_ACTIVE_COLUMN * held, _LEAST_GROWTH * blocks.sizes[chosen].sum())
+        chosen = leading_blocks(witnesses, np.where(support, np.inf, sizes), wanted)
+        if not (chosen & objecting).any() and wanted >= _capacity(witnesses):
+            return
+        proposal = solve(witnesses.section(chosen, budget))
+
+
+def support_of(witnesses: Witnesses, coefficients: Floats) -> Mask:
+    return witnesses.constrained & (witnesses.problem.penalty.blocks.total(np.abs(coefficients)) > 0)
+
+
+def leading_blocks(witnesses: Witnesses, priorities: Floats, columns: float) -> Mask:
+    """The constrained blocks of highest priority that make up this many columns, as far as memory allows."""
+    candidates = np.flatnonzero(witnesses.constrained)
+    order = candidates[np.argsort(-priorities[candidates], kind="stable")]
+    sizes = witnesses.problem.penalty.blocks.sizes[order]
+    ends = np.cumsum(sizes)
+    chosen = np.zeros_like(witnesses.constrained)
+    chosen[order[(ends - sizes < columns) & (ends <= _capacity(witnesses))]] = True
+    return chosen
+
+
+def _capacity(witnesses: Witnesses) -> int:
+    return min(LARGEST_TANGENT_DIMENSION, LARGEST_TANGENT_ENTRIES // len(witnesses.anchor))
