@@ -47,4 +47,4 @@ def _vanishing_at(basis: Floats, row: int) -> Floats:
     mirror[0] += np.copysign(1.0, mirror[0])
     rest = basis[:, 1:] - np.outer(basis @ mirror, mirror[1:] / abs(mirror[0]))
     rest[row] = 0
-    return rest
+    return np.asarray(rest)

@@ -12,13 +12,13 @@ from certcheck.problem import Restriction
 from certcheck.solvers.budget import Budget
 from certcheck.solvers.gauge import minimise_gauge
 from certcheck.solvers.interior import ConeProgram, solve_cone_program
-from certcheck.solvers.linear import length
+from certcheck.solvers.linear import DEPENDENT, length
 from certcheck.solvers.nearest import approach
-from certcheck.solvers.witnesses import ROUNDING, Section, Witnesses
+from certcheck.solvers.witnesses import Section, Witnesses
 from certcheck.solvers.working_set import Proposal, rounds
 
 _COLUMNS_PER_DIMENSION = 3  # at the least gauge about one constraint a dimension is tight
-_OVERSHOOT = 1e-9  # of a gauge, that is put down to rounding
+_OVERSHOOT = 1e-7  # of a gauge, that is put down to rounding
 
 
 def least_gauge(restriction: Restriction, budget: float = inf) -> tuple[Floats, Floats | None]:
@@ -46,7 +46,7 @@ def nearest_witness(
     inside = centre - centre.mean() if design.centred else centre  # the gauge is blind to the mean
     search = approach(witnesses, inside, eta, np.zeros(design.shape[1]), "Searching for a certificate", effort)
     for (theta, _, _), correlations, gauge in deque(search, maxlen=1):
-        noise = ROUNDING * length(centre) * witnesses.block_norms
+        noise = DEPENDENT * (length(centre) + length(theta)) * witnesses.block_norms
         if (blocks.lengths(correlations) <= eta * (1 + _OVERSHOOT) + noise).all():
             return theta + (centre - inside)
         if start is not None and (least := blocks.lengths(witnesses.correlations(start, effort)).max()) <= eta:
@@ -81,26 +81,27 @@ def _witnesses(restriction: Restriction, sign: Floats) -> Witnesses:
 
 def _along_section(section: Section, width: float, budget: Budget) -> Proposal | None:
     """With s = 1/(1 − gauge/width) and sθ = s·anchor + φ: minimise ½‖sθ‖² subject to gauge(sθ) ≤ width·(s − 1)."""
-    anchor, frame = section.witnesses.anchor, section.frame(budget)
-    rows = np.column_stack([section.offset, section.matrix.T @ frame])
-    curvature = np.append(anchor @ anchor, np.ones(frame.shape[1]))
+    anchor, chart = section.witnesses.anchor, section.chart(budget)
+    rows = np.column_stack([section.offset, chart.rows])
+    curvature = np.append(anchor @ anchor, np.ones(chart.rows.shape[1]))
     program = ConeProgram(section.blocks, rows, np.zeros(len(rows)), curvature, slope=width, radius=-width)
-    start = np.append(2.0, np.zeros(frame.shape[1]))
+    start = 2 * np.append(1.0, chart.cancel(section.offset))
     solution = solve_cone_program(program, start, program.objective(start), budget)
     if not solution.feasible:
         return None
     stretch = solution.x[0]
-    theta = anchor + frame @ solution.x[1:] / stretch
+    theta = anchor + chart.frame @ solution.x[1:] / stretch
     kept = section.evidence(solution.coefficients, solution.margins, theta) > 1
-    return Proposal(theta, width * (1 - 1 / stretch), section.lift(solution.coefficients * kept[section.blocks.labels]))
+    coefficients = solution.coefficients * kept[section.blocks.labels] / (2 * program.objective(solution.x))
+    return Proposal(theta, width * (1 - 1 / stretch), section.lift(coefficients))  # in the scale ⟨sign, b⟩ = −1
 
 
 def _complete_in_cone(
     restriction: Restriction, witnesses: Witnesses, sign: Floats, width: float, outside: Floats
 ) -> Floats:
-    """Scale a vector off T to width·‖b‖_B = 1, and add the part in T with ⟨sign, b⟩ = −1 that minimises ‖Xb‖."""
+    """Shrink a vector off T to width·‖b‖_B ≤ 1, and add the part in T with ⟨sign, b⟩ = −1 that minimises ‖Xb‖."""
     penalty, anchor = restriction.problem.penalty, witnesses.anchor
-    direction = outside / (width * penalty.blocks.lengths(penalty.scale.times(outside)).sum() or 1.0)
+    direction = outside / max(1.0, width * penalty.blocks.lengths(penalty.scale.times(outside)).sum())
     image = witnesses.predict(direction)
     # ⟨sign, u⟩ = ⟨anchor, XUu⟩, so what is left of Xb in the range of XU is a multiple of the anchor.
     left = anchor * (anchor @ image - 1) / (anchor @ anchor)

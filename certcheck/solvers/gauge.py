@@ -10,7 +10,7 @@ from certcheck.numerics.arrays import Floats
 from certcheck.solvers.basic import basic_weights
 from certcheck.solvers.budget import Budget
 from certcheck.solvers.interior import ConeProgram, solve_cone_program
-from certcheck.solvers.linear import NormalEquations, length, nonzero, row_and_null_space
+from certcheck.solvers.linear import length, nonzero, row_and_null_space
 from certcheck.solvers.witnesses import ROUNDING, Section, Witnesses
 from certcheck.solvers.working_set import Proposal, Round, rounds
 
@@ -52,21 +52,20 @@ class _Restricted(NamedTuple):
 
 def _solve_section(section: Section, budget: Budget) -> _Restricted:
     """Minimise t subject to ‖(offset + matrixᵀφ)ⱼ‖ ≤ t, from the φ of least squares."""
-    blocks, frame, anchor = section.blocks, section.frame(budget), section.witnesses.anchor
-    rows = section.matrix.T @ frame
-    equations, phi = NormalEquations.of_matrix(rows, budget), np.zeros(frame.shape[1])
-    for _ in range(3):
-        phi -= equations.solve((section.offset + rows @ phi) @ rows)
+    blocks, anchor, chart = section.blocks, section.witnesses.anchor, section.chart(budget)
+    frame, rows, phi = chart.frame, chart.rows, chart.cancel(section.offset)
     theta, sizes = anchor + frame @ phi, blocks.lengths(section.offset + rows @ phi)
     if rows.shape[0] == rows.shape[1] or (sizes <= ROUNDING * section.block_lengths * length(theta)).all():
         nothing = np.zeros(len(rows))
         return _Restricted(section, Proposal(theta, 0.0, section.lift(nothing)), nothing, sizes)
 
-    rows = np.column_stack([np.zeros(len(rows)), rows])
-    program = ConeProgram(blocks, rows, section.offset, np.zeros(rows.shape[1]), cost=1.0, slope=1.0)
+    # The objective ignores φ, so its coordinates are free to make the rows orthonormal.
+    whitener = chart.equations.whitener
+    offset, rows = section.offset + rows @ phi, np.column_stack([np.zeros(len(rows)), rows @ whitener])
+    program = ConeProgram(blocks, rows, offset, np.zeros(rows.shape[1]), cost=1.0, slope=1.0)
     level = 2 * sizes.max()
-    solution = solve_cone_program(program, np.append(level, phi), level, budget)
-    theta = anchor + frame @ solution.x[1:]
+    solution = solve_cone_program(program, np.append(level, np.zeros_like(phi)), level, budget)
+    theta = theta + frame @ (whitener @ solution.x[1:])
     evidence = section.evidence(solution.coefficients, solution.margins, theta)
     proposal = Proposal(theta, solution.x[0], section.lift(solution.coefficients * (evidence > 1)[blocks.labels]))
     return _Restricted(section, proposal, solution.coefficients, evidence)

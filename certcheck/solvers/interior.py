@@ -46,12 +46,13 @@ class ConeProgram:
 
     def adjoint(self, multiplier: Floats) -> Floats:
         heads, tails = self.cones.split(multiplier)
-        result: Floats = tails @ self.rows
+        result = tails @ self.rows
         result[0] += self.slope * heads.sum()
         return result
 
     def slack(self, x: Floats) -> Floats:
-        return self.apply(x) + np.concatenate([np.full(self.blocks.count, self.radius), self.offset])
+        constant: Floats = np.concatenate([np.full(self.blocks.count, self.radius), self.offset])
+        return self.apply(x) + constant
 
 
 class Solution(NamedTuple):

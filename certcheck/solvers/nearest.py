@@ -18,6 +18,7 @@ from certcheck.solvers.working_set import Proposal, Round, leading_blocks, round
 
 _QUICK_STEPS = 40  # about the cost of the interior-point method
 _PATIENT_STEPS = 400
+_MOST_CANCELLATION = 1e4
 
 
 def approach(
@@ -32,11 +33,11 @@ def approach(
     def solve(section: Section) -> Proposal | None:
         nonlocal latest
         lasso = Lasso(section, target, radius)
-        point = _solve_lasso(lasso, section.penalty.scale.times(latest[section.columns]), budget)
-        if point is None:
+        found = _solve_lasso(lasso, section.penalty.scale.times(latest[section.columns]), budget)
+        if found is None:
             return None
-        latest = section.lift(point)
-        return Proposal(lasso.witness(point), radius, latest)
+        latest = section.lift(found[1])
+        return Proposal(found[0], radius, latest)
 
     # A basic solution has at most one block a dimension, so the rest of a dense start is of no use.
     most = witnesses.dimension * int(penalty.blocks.sizes.max())
@@ -46,30 +47,37 @@ def approach(
     return rounds(witnesses, solve, first, task, budget)
 
 
-def _solve_lasso(lasso: Lasso, start: Floats, budget: Budget) -> Floats | None:
-    """The minimiser, or the best point found. None if the objective seems to have no lower bound."""
+def _solve_lasso(lasso: Lasso, start: Floats, budget: Budget) -> tuple[Floats, Floats] | None:
+    """The witness and the minimiser, or the best found. None if there seems to be no witness."""
+    # With no offset the anchor is feasible, and θ is the estimator's residual, which must be that of the minimiser.
+    estimating = not lasso.section.offset.any()
     guess = guess_support(lasso, lasso.better(np.zeros_like(start), start), budget)
     point, solved = polish(lasso, guess, _QUICK_STEPS, budget)
-    if solved or budget.exhausted:
-        return point
-    guess, feasible = _interior_guess(lasso, budget)
-    if not feasible and lasso.section.offset.any():  # with no offset, θ = anchor is feasible
-        return None
+    if budget.exhausted or (solved and (estimating or not _cancels(lasso, point))):
+        return lasso.witness(point), point
+    theta, guess, feasible = _interior_solution(lasso, budget)
+    if not estimating and (not feasible or _cancels(lasso, guess)):
+        return (theta, guess) if feasible else None
     polished, solved = polish(lasso, guess, _PATIENT_STEPS, budget)
-    return polished if solved else lasso.better(point, polished)
+    point = polished if solved else lasso.better(point, polished)
+    return lasso.witness(point) if solved or estimating else theta, point
 
 
-def _interior_guess(lasso: Lasso, budget: Budget) -> tuple[Floats, bool]:
-    """Solve for the witness. The effort hardly depends on the condition number, or on how many blocks are active."""
-    section = lasso.section
-    frame, origin = section.frame(budget), np.zeros_like(section.offset)
-    rank = frame.shape[1]
-    if not rank:
-        return origin, False
-    program = ConeProgram(
-        section.blocks, section.matrix.T @ frame, lasso.correlations(origin), np.ones(rank), radius=lasso.radius
-    )
-    centre = lasso.witness(origin)
-    solution = solve_cone_program(program, np.zeros(rank), length(centre) ** 2, budget)
-    kept = section.evidence(solution.coefficients, solution.margins, centre + frame @ solution.x) > 1
-    return solution.coefficients * kept[section.blocks.labels], solution.feasible
+def _cancels(lasso: Lasso, point: Floats) -> bool:
+    """Whether θ is so much shorter than the terms of Zb that it cannot be computed from b."""
+    return length(lasso.section.lengths * point) > _MOST_CANCELLATION * length(lasso.witness(point))
+
+
+def _interior_solution(lasso: Lasso, budget: Budget) -> tuple[Floats, Floats, bool]:
+    """θ, b and whether θ is feasible. The effort hardly depends on the condition number, or on the support."""
+    section, chart = lasso.section, lasso.section.chart(budget)
+    origin = np.zeros_like(section.offset)
+    centre, offset = lasso.witness(origin), lasso.correlations(origin)
+    start = chart.cancel(offset)
+    if not start.any():  # no move of θ shrinks these correlations
+        return centre, origin, False
+    program = ConeProgram(section.blocks, chart.rows, offset, np.ones_like(start), radius=lasso.radius)
+    solution = solve_cone_program(program, start, program.objective(start), budget)
+    theta = centre + chart.frame @ solution.x
+    kept = section.evidence(solution.coefficients, solution.margins, theta) > 1
+    return theta, solution.coefficients * kept[section.blocks.labels], solution.feasible

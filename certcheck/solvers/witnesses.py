@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -71,6 +72,21 @@ class Witnesses:
         return Section(self, columns, penalty, matrix, self.anchor @ units, lengths)
 
 
+class Chart(NamedTuple):
+    """Coordinates x for the only φ that a section can tell apart: φ = frame @ x, and Zᵀφ = rows @ x."""
+
+    frame: Floats  # an orthonormal basis of the range of PZ
+    rows: Floats
+    equations: NormalEquations  # of `rows`
+
+    def cancel(self, correlations: Floats) -> Floats:
+        """The x that minimises ‖correlations + rows @ x‖. It is a start that suits columns of any length."""
+        x = np.zeros(self.frame.shape[1])
+        for _ in range(3):  # the later solves refine the first
+            x -= self.equations.solve((correlations + self.rows @ x) @ self.rows)
+        return x
+
+
 @dataclass(frozen=True)
 class Section:
     """Some blocks of Z. On them Zᵀ(anchor + φ) = offset + matrixᵀφ."""
@@ -96,8 +112,12 @@ class Section:
         full[self.columns] = self.penalty.unscale.times(coefficients)
         return full
 
-    def frame(self, budget: Budget) -> Floats:
-        """An orthonormal basis of the range of `matrix`: the only φ that these blocks can tell apart."""
+    def chart(self, budget: Budget) -> Chart:
+        frame = self._frame(budget)
+        rows = self.matrix.T @ frame
+        return Chart(frame, rows, NormalEquations.of_matrix(rows, budget))
+
+    def _frame(self, budget: Budget) -> Floats:
         witnesses, (n, count) = self.witnesses, self.matrix.shape
         unit = self.matrix / nonzero(self.lengths)
         budget.spend(4 * unit.size * min(n, count))
@@ -109,9 +129,7 @@ class Section:
             excluded = np.hstack([witnesses.basis, np.ones((n, int(witnesses.problem.design.centred)))])
             frame = np.linalg.qr(excluded, mode="complete").Q[:, excluded.shape[1] :]
             rows = unit.T @ frame
-        if rows.size and (
-            NormalEquations.of_matrix(rows, budget).singular or not column_lengths(rows).min() > DEPENDENT
-        ):
+        if not length(NormalEquations.of_matrix(rows, budget).whitener) * DEPENDENT < 1:  # its norm is about 1/σ_min
             return frame @ row_and_null_space(rows, budget)[0]
         return frame
 

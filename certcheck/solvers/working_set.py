@@ -62,9 +62,12 @@ def rounds(
         support = support_of(witnesses, proposal.coefficients)
         if budget.exhausted or not objecting.any():
             return
+        size, objections = blocks.sizes[chosen].sum(), blocks.sizes[objecting].sum()
         # A level of zero has no multipliers to show which blocks matter, so they all count.
-        held = blocks.sizes[support if proposal.level else chosen].sum()
-        wanted = max(wanted, _PER_ACTIVE_COLUMN * held, _LEAST_GROWTH * blocks.sizes[chosen].sum())
+        needed = blocks.sizes[support].sum() if proposal.level else size
+        wanted = max(wanted, _PER_ACTIVE_COLUMN * needed, _LEAST_GROWTH * size)
+        if objections <= size:  # near the end, a block that left would only object again
+            support, wanted = chosen, max(wanted, size + objections)
         chosen = leading_blocks(witnesses, np.where(support, np.inf, sizes), wanted)
         if not (chosen & objecting).any() and wanted >= _capacity(witnesses):
             return
