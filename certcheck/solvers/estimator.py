@@ -16,6 +16,7 @@ from certcheck.solvers.budget import Budget
 from certcheck.solvers.gauge import minimise_gauge
 from certcheck.solvers.linear import length
 from certcheck.solvers.nearest import approach
+from certcheck.solvers.pursuit import polish_pursuit
 from certcheck.solvers.witnesses import ROUNDING, Witnesses
 from certcheck.solvers.working_set import support_of
 
@@ -55,18 +56,9 @@ def basis_pursuit(problem: Problem, budget: float = inf) -> tuple[Floats, Floats
         if least.multipliers is None:
             return None
         beta = least.multipliers / witnesses.fit(witnesses.predict(least.multipliers))[-1]
-        theta = _tightened(unpenalised, beta, least.theta / least.gauge, effort)
+        support = unpenalised.section(support_of(unpenalised, beta), effort)
+        beta, theta = polish_pursuit(support, beta, least.theta / least.gauge, effort)
     return _with_free_part(unpenalised, free, beta), theta
-
-
-def _tightened(witnesses: Witnesses, beta: Floats, theta: Floats, budget: Budget) -> Floats:
-    """Move θ the least that makes Zᵀθ the sign of β on its support, if that closes more of the duality gap."""
-    section, problem = witnesses.section(support_of(witnesses, beta), budget), witnesses.problem
-    point, chart = section.penalty.scale.times(beta[section.columns]), section.chart(budget)
-    sign = point / section.blocks.lengths(point)[section.blocks.labels]
-    moved = theta + chart.frame @ chart.cancel(theta @ section.matrix - sign)
-    moved /= problem.penalty.blocks.lengths(witnesses.correlations(moved, budget)).max()
-    return moved if (moved - theta) @ problem.response.mid > 0 else theta
 
 
 def _with_free_part(witnesses: Witnesses, free: Indices, beta: Floats) -> Floats:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from certcheck.numerics.arrays import Floats
+from certcheck.numerics.arrays import Floats, Indices
 from certcheck.solvers.basic import basic_weights
 from certcheck.solvers.budget import Budget
 from certcheck.solvers.lasso import Lasso
@@ -76,13 +76,18 @@ def _hessian(lasso: Lasso, direction: Floats, sizes: Floats, budget: Budget) -> 
     gram = lasso.gram[np.ix_(active, active)]
     if blocks.trivial:
         return NormalEquations.of(gram, lambda: matrix[:, active], budget)
-    labels, unit = blocks.labels[active], direction[active]
-    across = np.eye(len(active)) - np.outer(unit, unit) * (labels[:, None] == labels)
+    labels = blocks.labels[active]
+    across = across_blocks(labels, direction[active])
     bend = (lasso.radius / sizes[labels])[:, None]
     # `across` is a projector, and so its own square root.
     return NormalEquations.of(
         gram + bend * across, lambda: np.vstack([matrix[:, active], np.sqrt(bend) * across]), budget
     )
+
+
+def across_blocks(labels: Indices, unit: Floats) -> Floats:
+    """diag(I − uⱼuⱼᵀ), for a vector u whose blocks have length 1."""
+    return np.asarray(np.eye(len(unit)) - np.outer(unit, unit) * (labels[:, None] == labels))
 
 
 def _step_sizes(first_exit: float) -> Iterator[float]:

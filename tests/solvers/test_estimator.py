@@ -76,7 +76,7 @@ def test_basis_pursuit_closes_the_duality_gap(seed, kind, grouped):
     beta, theta = basis_pursuit(instance.problem())
     np.testing.assert_allclose(instance.columns @ beta, instance.response, atol=1e-11 * np.linalg.norm(instance.y))
     assert instance.gauge(theta, instance.weights > 0) <= 1 + 1e-12
-    assert theta @ instance.response == pytest.approx(instance.penalty(beta), rel=1e-12 if not grouped else 1e-9)
+    assert theta @ instance.response == pytest.approx(instance.penalty(beta), rel=1e-12)
     assert is_basic(instance, beta)
 
 
