@@ -7,7 +7,7 @@ import numpy as np
 from certcheck.numerics.arrays import Floats
 from certcheck.solvers.rsc.cone import WorkingSet
 from certcheck.solvers.rsc.level import Loads
-from certcheck.solvers.rsc.ridge import Ridge
+from certcheck.solvers.rsc.ridge import Ridge, affordable_rank
 from certcheck.solvers.rsc.witness import Witness
 
 _BLUR = 0.3  # the binding blocks and directions will change, so the weights that pick them out are flattened
@@ -21,7 +21,7 @@ class Chart:
         # The Hessian in Θ is about (I + sharpness·‖f‖²·Σⱼωⱼaⱼaⱼᵀ) ⊗ pressure, where ω weighs the soft maximum.
         weights = (loads.each / loads.each.max(initial=0.0)) ** (_BLUR * sharpness)
         weights = weights / weights.sum() + 0.1 / max(blocks.count, 1)
-        self._left = Ridge(work.atoms, sharpness * f_squared * weights[blocks.labels])
+        self._left = Ridge(work.atoms, sharpness * f_squared * weights[blocks.labels], affordable_rank(origin.theta))
         values, vectors = np.linalg.eigh(loads.pressure())
         curvatures = 2 * (np.abs(values) + _BLUR * values.mean()) / loads.slope
         self._right = np.linalg.inv(loads.root @ vectors * np.sqrt(curvatures))

@@ -23,8 +23,8 @@ class _Allowance(NamedTuple):
 
 
 # For a direction, for Θ, for Θ with Ψ, and for the shares.
-_DEFAULT = _Allowance(2e7, 30, 80), _Allowance(7e8, 8, 20), _Allowance(5e7, 30, 40), _Allowance(6e8, 4, 30)
-_TIGHT = _Allowance(6e7, 40, 200), _Allowance(1.3e10, 16, 150), _Allowance(2.2e10, 30, 800), _Allowance(6e9, 4, 100)
+_DEFAULT = _Allowance(2e7, 30, 80), _Allowance(7e8, 12, 20), _Allowance(5e7, 30, 40), _Allowance(6e8, 4, 30)
+_TIGHT = _Allowance(6e7, 40, 200), _Allowance(1.3e10, 30, 150), _Allowance(2.2e10, 30, 800), _Allowance(6e9, 4, 100)
 
 
 @dataclass(frozen=True)

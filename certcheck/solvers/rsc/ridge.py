@@ -5,10 +5,16 @@ import numpy as np
 from certcheck.numerics.arrays import Floats
 
 
+def affordable_rank(theta: Floats) -> int:
+    """The full rank if an eigendecomposition costs about as much as one stage of the search for this Θ."""
+    rows, dimension = theta.shape
+    return max(200, rows if rows <= min(12 * dimension, 1500) else 0)
+
+
 class Ridge:
     """About (I + SSᵀ)^−½. If S is large both ways, its `rank` longest columns count in full, the rest on average."""
 
-    def __init__(self, columns: Floats, weights: Floats, rank: int = 200) -> None:
+    def __init__(self, columns: Floats, weights: Floats, rank: int) -> None:
         """S is `columns`, each times the root of its weight."""
         rows = len(columns)
         self._floor = 1.0

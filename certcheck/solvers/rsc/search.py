@@ -12,7 +12,7 @@ from certcheck.numerics.arrays import Floats
 from certcheck.solvers.rsc.cone import Cone, Norm, WorkingSet
 from certcheck.solvers.rsc.effort import Effort
 from certcheck.solvers.rsc.level import SHARP, Pencil
-from certcheck.solvers.rsc.ridge import Ridge
+from certcheck.solvers.rsc.ridge import Ridge, affordable_rank
 from certcheck.solvers.rsc.stage import Stage
 from certcheck.solvers.rsc.witness import Witness, majorant, minorant
 
@@ -49,7 +49,8 @@ class WitnessSearch:
         self._along = _Trial(Witness(0.0, np.outer(theta, row), shares), np.outer(products[:, -1], row), unknown)
         # The basis is such a Θ. A ridge regression on the atoms keeps long ones from swamping it.
         work = cone.working_set(blocks.total((products**2).sum(axis=1)), effort.witness_columns)
-        ridge = Ridge(work.atoms, _SEED_RIDGE / np.full(len(work.columns), len(work.columns)))
+        weights = (_SEED_RIDGE + cone.dim) / np.full(len(work.columns), len(work.columns))
+        ridge = Ridge(work.atoms, weights, affordable_rank(work.basis))
         seed = work.lift(ridge @ (ridge @ work.basis))
         self._seed = _Trial(Witness(0.0, seed, shares), cone.correlate(seed), unknown)
 

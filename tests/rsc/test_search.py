@@ -1,0 +1,48 @@
+"""The parts of the search that a wide bracket would not locate: derivatives, smoothing and L-BFGS."""
+
+import numpy as np
+import pytest
+
+from certcheck.solvers.rsc import stage
+from certcheck.solvers.rsc.lbfgs import minimise
+from certcheck.solvers.rsc.smooth import soft_square_norm
+from tests.rsc.cones import NORMS, grouped, instance
+
+pytestmark = pytest.mark.usefixtures("ieee")
+
+
+@pytest.mark.parametrize("norm", NORMS)
+@pytest.mark.parametrize("groups", [False, True])
+def test_gradients_match_differences(norm, groups, monkeypatch):
+    rng, errors = np.random.default_rng(0), []
+
+    def check(objective, size, evaluations):
+        point = minimise(objective, size, 3)
+        step = 1e-5 * rng.standard_normal(size)
+        objective(point)  # each call refines the level that the next one starts from
+        gradient = objective(point)[1]
+        difference = (objective(point + step)[0] - objective(point - step)[0]) / 2
+        errors.append(abs(difference - gradient @ step) / (1e-5 * np.linalg.norm(gradient)))
+        return point
+
+    monkeypatch.setattr(stage, "minimise", check)
+    (grouped(0) if groups else instance(rng.standard_normal((14, 18)), [0, 1], 2.0)).witness(norm, coupled=True)
+    assert len(errors) == (6 if norm == "l2" else 3)
+    assert max(errors) < 0.02
+
+
+@pytest.mark.parametrize("sharpness", [4, 64, 2.0**30])
+def test_the_soft_norm_lies_just_above_the_spectral_norm(sharpness):
+    stack = np.random.default_rng(0).standard_normal((20, 3, 5))
+    excess = soft_square_norm(stack, sharpness)[0] / np.linalg.norm(stack, 2, axis=(1, 2)) ** 2
+    assert (excess >= 1 - 1e-12).all()
+    assert (excess <= 3 ** (2 / sharpness)).all()
+
+
+def test_lbfgs_follows_a_curved_valley_past_a_forbidden_region():
+    def rosenbrock(point):
+        x, y = point
+        value = (1 - x) ** 2 + 100 * (y - x * x) ** 2
+        return value if x < 1.5 else np.inf, np.array([2 * (x - 1) - 400 * x * (y - x * x), 200 * (y - x * x)])
+
+    assert minimise(rosenbrock, 2, 100) == pytest.approx([1, 1], abs=1e-3)
