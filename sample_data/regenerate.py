@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import numpy as np
-from certcheck.io.writing import write_arrays
 from sklearn.datasets import load_diabetes
 from sklearn.linear_model import Lasso
 
 from certcheck.api.examples import Arrays, generate
+from certcheck.io.writing import write_arrays
 
 
 def diabetes() -> Arrays:

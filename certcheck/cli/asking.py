@@ -25,7 +25,9 @@ def sources(files: Sequence[str], given: Given) -> list[str]:
     """Every file that may be read, and so must not be written."""
     from certcheck.io.reading import files_named
 
-    return [name for file in files for name in files_named(file, flags.gather(Selection, given))]
+    return [
+        name for file in files or [flags.DEFAULT_FILE] for name in files_named(file, flags.gather(Selection, given))
+    ]
 
 
 @contextmanager

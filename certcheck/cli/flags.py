@@ -141,6 +141,13 @@ own_certificate = _together(
     _array("--witness", "Your own witness theta, with n entries, as one more route."),
 )
 
+proof = click.option(
+    "--proof",
+    type=click.Path(),
+    metavar="OUT",
+    help="Also write a proof, which `certcheck check` confirms in exact arithmetic.",
+)
+
 json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object in place of the report.")
 presentation = _together(
     json,

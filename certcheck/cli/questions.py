@@ -2,13 +2,14 @@
 
 import sys
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
 from certcheck.cli import asking, flags, output, status
 from certcheck.cli.progress_line import showing_progress
-from certcheck.options import Options
+from certcheck.errors import InputError
+from certcheck.options import Options, Selection
 from certcheck.results import Analysis
 
 if TYPE_CHECKING:
@@ -36,13 +37,14 @@ _ABOUT_SEVERAL = (
 @flags.objective
 @flags.analysis
 @flags.presentation
+@flags.proof
 def verify(files: tuple[str, ...], **given: Any) -> int:
     """Prove or refute the irrepresentable condition (21), and that the estimator has the candidate's support.
 
     Exit status: 0 if the required claims hold, 1 if one provably fails, 3 if undecided. By default these are
     irrepresentable and support.
     """
-    return asking.ask(_verify, files, given)
+    return asking.ask(_proving("verify", files, given) or _verify, files, given)
 
 
 def _verify(inputs: "Inputs", options: Options) -> Analysis | list[Analysis]:
@@ -70,6 +72,7 @@ def _verify(inputs: "Inputs", options: Options) -> Analysis | list[Analysis]:
 @click.option("--tight", is_flag=True, help="Search longer for narrower restricted strong convexity brackets.")
 @click.option("--solve", is_flag=True, help="Show the computed error beside each bound.")
 @flags.presentation
+@flags.proof
 def bound(files: tuple[str, ...], **given: Any) -> int:
     """Bound the estimator's error in prediction and in its coefficients, by every route that applies.
 
@@ -77,7 +80,32 @@ def bound(files: tuple[str, ...], **given: Any) -> int:
     """
     from certcheck.api.bound import bound
 
-    return asking.ask(bound, files, given)
+    return asking.ask(_proving("bound", files, given) or bound, files, given)
+
+
+def _proving(
+    command: Literal["verify", "bound"], files: tuple[str, ...], given: asking.Given
+) -> asking.Question | None:
+    """With --proof, the same question in a form that also writes the proof."""
+    if (destination := given["proof"]) is None:
+        return None
+    from certcheck.io.writing import check_destination, write_text
+    from certcheck.proofs.writing import prove
+
+    if len(files) > 1:
+        raise InputError("A proof is about one fit, but several files were named. Pass --proof with one at a time.")
+    check_destination(destination, asking.sources(files, given), suffixes=())
+    if destination.lower().endswith((".h5", ".hdf5", ".npz", ".mat")):  # as in `verify --proof data.h5`
+        raise InputError(f"--proof takes the file to write, and {destination} is named like data. Try proof.json.")
+
+    def question(inputs: "Inputs", options: Options) -> Analysis:
+        if inputs.path is not None:
+            raise InputError("A proof is about one fit, but the file stores a path. Pass one fit with --beta.")
+        result, text = prove(command, inputs, options, flags.gather(Selection, given))
+        write_text(destination, text)
+        return result
+
+    return question
 
 
 @click.command(

@@ -73,7 +73,7 @@ class _Layout:
                 Phrase("█" * min(filled, mark), tone),
                 Phrase("·" * (mark - filled), "quiet"),
                 "│",
-                Phrase("█" * (filled - mark), tone),
+                Phrase("█" * max(filled - mark, bar.value > chart.threshold), tone),
             )
             rows.append([self.text(bar.label), self.text(bar.figure), Text.assemble(*map(self.text, parts))])
         return _grid(rows, figures=(1,))

@@ -4,7 +4,7 @@ import math
 
 from certcheck.offered import OFFERED
 from certcheck.report import words
-from certcheck.results import Evidence, Loss, ProblemSummary, Target
+from certcheck.results import Analysis, Evidence, Loss, ProblemSummary, SolveResult, Target
 
 _MODELS: dict[Loss, str] = {"logistic": "logistic ", "poisson": "Poisson "}
 _SELECTED = {"edge": "jump", "block": "nonzero block"}
@@ -14,7 +14,7 @@ def estimator(problem: ProblemSummary) -> str:
     name = OFFERED[problem.regularizer].estimator
     if responses(problem) and problem.regularizer == "group":
         name = "multi-task Lasso"
-    if problem.ridge and name.endswith("Lasso"):
+    if problem.ridge and problem.loss == "squared" and name.endswith("Lasso"):  # a singular H is given a tiny ridge
         name = name.replace("Lasso", "elastic net")
     return f"the {_MODELS.get(problem.loss, '')}{name}"
 
@@ -69,13 +69,16 @@ def target(name: Target) -> str:
     return {"beta_bar": "the candidate", "beta_star": "the stored target", "refit": "the refit on the support"}[name]
 
 
+def grade(result: Analysis | SolveResult) -> Evidence:
+    """Of the verdict, which is no stronger than the claims that decide it."""
+    names = result.required if isinstance(result, Analysis) else ("support",)
+    deciding = [claim for name in names if (claim := getattr(result.claims, name)).status in ("holds", "fails")]
+    return next((claim.evidence for claim in deciding if not is_proof(claim.evidence)), result.evidence)
+
+
 def is_proof(evidence: Evidence) -> bool:
     return evidence in ("exact", "enclosed")
 
 
 def provably(evidence: Evidence) -> str:
     return "provably " if is_proof(evidence) else ""
-
-
-def proven(evidence: Evidence) -> str:
-    return "proven" if is_proof(evidence) else "computed"

@@ -27,6 +27,10 @@ class Run:
         return value
 
     @property
+    def json_lines(self):
+        return [Run(self.status, line, "").json for line in self.out.splitlines()]
+
+    @property
     def prose(self):
         return " ".join(self.out.split())
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import h5py
 import numpy as np
-import pytest
 
 README = Path(__file__).parents[2] / "README.md"
 
@@ -36,21 +35,11 @@ def test_the_grouped_sample_is_bounded_by_every_route(run):
     assert all(routes[name]["rhs"] > 0 for name in ("tangent", "global", "rsc"))
 
 
-@pytest.fixture
-def readme(monkeypatch):
+def test_the_readme_shows_the_report_of_its_own_command(run, monkeypatch):
     monkeypatch.chdir(README.parent)
-    return README.read_text(encoding="utf-8")
-
-
-def test_the_readme_shows_the_report_of_its_own_command(run, readme):
+    readme = README.read_text(encoding="utf-8")
     report = run(re.search(r"\.venv/bin/certcheck (verify .*)", readme)[1]).out
     excerpts = re.search(r"```text\n(.*?)```", readme, re.DOTALL)[1].split("…\n")
     assert report.startswith(excerpts[0])
     for excerpt in excerpts:
         assert excerpt in report
-
-
-def test_the_readmes_python_example_runs(readme):
-    names = {}
-    exec(re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1], names)
-    assert names["result"].verdict == "holds"

@@ -9,9 +9,11 @@ from certcheck.report.compose import compose
 from certcheck.report.terminal import render
 
 _GAUGE = results.GaugeClaim("holds", "enclosed", "It is below 1.", value=0.5, lower=0.5, upper=0.5)
-_ROUTE = results.Route(status="holds", reason="Proven.", eta=0.5, rhs=3.00001, approximation=1.0, certificate=2.00001)
+_ROUTE = results.Route(
+    status="holds", reason="From a certificate.", eta=0.5, rhs=3.00001, approximation=1.0, certificate=2.00001
+)
 _NO_ROUTE = results.Route(status="not_applicable", reason="The noise is too large.")
-_ESTIMATE = results.Estimate(reason="Proven.", eta=0.5, l2=0.31001, off_support=0.1)
+_ESTIMATE = results.Estimate(reason="From a certificate.", eta=0.5, l2=0.31001, off_support=0.1)
 _NO_ESTIMATE = results.Estimate(reason="It costs too much.")
 
 _SHARED = {

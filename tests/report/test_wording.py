@@ -41,7 +41,7 @@ def test_the_opening_of_verify_follows_the_claims(changes, said):
 @pytest.mark.parametrize(
     ("changes", "said"),
     [
-        ({}, "sum to at most 3.001, and their coefficients lie within a distance of 0.3101."),
+        ({}, "is provably at most 3.001, and their coefficients lie within a distance of 0.3101."),
         ({"oracle": NO_BOUND | {"routes": {"global_": {"status": "fails"}}}}, "no dual certificate exists"),
         ({"oracle": NO_BOUND | {"routes": {"global_": {"status": "undecided"}}}}, "nor was one ruled out"),
     ],

@@ -75,7 +75,9 @@ def sparse_group(random: RandomState) -> Arrays:
 
 def quadratic(random: RandomState) -> Arrays:
     """With H = XᵀX and z = 2Xᵀy, the loss (6) is the squared one, less a constant."""
-    arrays = passing(random)
+    beta = np.zeros(40)
+    beta[[3, 17, 29]] = 2.0, -1.5, 1.0
+    arrays = _observed(random.standard_normal((100, len(beta))), beta, 40.0, random)
     X, y = arrays.pop("X"), arrays.pop("y")
     return arrays | {"H": X.T @ X, "z": 2 * X.T @ y}
 

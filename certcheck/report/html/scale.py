@@ -58,6 +58,9 @@ class Scale:
         return _round_numbers(10**lower, 10**upper, whole=self.axis.whole) if lower < upper else []
 
     def _label(self, value: float) -> str:
+        for size, suffix in ((1e6, "M"), (1e3, "k")):
+            if self.axis.whole and not self.axis.log and self.upper - self.lower >= 10_000 and value >= size:
+                return f"{value / size:g}{suffix}"
         return f"{value:,.0f}" if self.axis.whole else figures.nearest(value, 12)
 
 

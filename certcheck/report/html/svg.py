@@ -109,7 +109,7 @@ def _series(series: Series, x: Scale, y: Scale) -> Iterator[Markup]:
     for point in points:
         place, height = percent(x.fraction(point.x)), percent(1 - y.pinned(point.y))
         if series.style == "stems":
-            yield tag("line", x1=place, x2=place, y1=height, y2="100%", class_="stem")
+            yield tag("line", x1=place, x2=place, y1=height, y2=percent(1 - y.pinned(0.0)), class_="stem")
         hint = tag("title", point.hint) if point.hint else ""
         yield tag("circle", hint, cx=place, cy=height, r=radius, class_=None if y.holds(point.y) else "beyond")
 
@@ -137,6 +137,7 @@ def _labels(points: list[Point], x: Scale, y: Scale) -> Iterator[Markup]:
 def _range(row: Range, x: Scale) -> Iterator[Markup]:
     left, right = percent(x.pinned(row.lower)), percent(x.pinned(row.upper))
     yield tag("text", row.label, y=15, class_="label")
+    yield tag("line", x2="100%", y1=27, y2=27, class_="grid")
     yield tag("line", x1=left, x2=right, y1=27, y2=27, class_=f"range {'first' if row.tone == 'plain' else row.tone}")
     if row.mark is not None:
         yield tag("circle", cx=percent(x.pinned(row.mark)), cy=27, r=4, class_="mark")

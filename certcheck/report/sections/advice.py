@@ -6,6 +6,8 @@ from certcheck.report import scales, terms, words
 from certcheck.report.document import Bullets, Phrase, Section, section
 from certcheck.results import Analysis, LowRank, ProblemSummary
 
+FEW = 3  # past this many culprits, the trouble is not with any one of them
+
 
 def next_steps(result: Analysis) -> Section:
     if result.fit.suggested_flags:
@@ -21,8 +23,8 @@ def next_steps(result: Analysis) -> Section:
 
 
 def cautions(result: Analysis) -> Section:
-    said = []
-    if result.claims.irrepresentable.status == "fails":
+    said, claims = [], result.claims
+    if claims.irrepresentable.status == "fails" and {claims.support.status, claims.exact_recovery.status} != {"fails"}:
         said.append(
             "A failed certificate is not failed recovery: (21) is only one sufficient test. The support and exact "
             "recovery are claims of their own."
@@ -58,30 +60,31 @@ def _about_lambda(result: Analysis) -> Iterator[str]:
 
 def _about_the_data(result: Analysis) -> Iterator[str]:
     claims, problem = result.claims, result.problem
-    noiseless = claims.irrepresentable_noiseless
     if isinstance(result.details, LowRank):
         yield from _about_the_matrix(result.details, problem.n)
     elif len(problem.support_names) >= min(problem.n, problem.blocks) and claims.support.status != "holds":
         yield "--threshold SIZE cuts what a solver left only nearly zero."
+    noiseless = claims.irrepresentable_noiseless
+    culprits = [words.name(block.name) for block in noiseless.worst if block.value >= 1]
     if claims.support.twins:
         yield "Keep one of each indistinguishable pair: the data cannot choose between them."
-    elif (
-        claims.irrepresentable.status != "holds"
-        and noiseless.status == "fails"
-        and noiseless.worst
-        and noiseless.threshold == 1
-    ):
-        yield f"Less noise will not mend (21): {_obstacle(words.name(noiseless.worst[0].name), problem)}"
+    elif result.fit.kind == "unconverged":
+        yield "Fit again with a tighter tolerance: the candidate is near the solution, but is not it."
+    elif culprits and claims.irrepresentable.status == noiseless.status == "fails":
+        yield f"Less noise will not mend (21): {_obstacle(culprits, problem)}"
 
 
-def _obstacle(culprit: str, problem: ProblemSummary) -> str:
+def _obstacle(culprits: list[str], problem: ProblemSummary) -> str:
+    block = terms.block(problem)
     if terms.is_about_rank(problem):
         return "it needs more observations, or a lower --rank."
-    if terms.is_about_columns(problem):
-        mend = "Drop it, merge it with them, or give it a larger penalty with --weights."
-        return f"{culprit} is too like the candidate's {terms.block(problem)}s. {mend}"
-    staircase = " Between two jumps in the same direction, this is usual." * (terms.selected(problem) == "jump")
-    return f"the penalty itself pulls on {culprit}. Give it a larger one with --weights.{staircase}"
+    if not terms.is_about_columns(problem):
+        staircase = " Between two jumps in the same direction, this is usual." * (terms.selected(problem) == "jump")
+        return f"{culprits[0]} pulls too hard even with none. Give it a larger penalty with --weights.{staircase}"
+    if len(culprits) > FEW:
+        return f"many {block}s pull too hard even with none. It needs more observations, or a smaller support."
+    mend = "Drop it, merge it with them, or give it a larger penalty with --weights."
+    return f"{culprits[0]} is too like the candidate's {block}s. {mend}"
 
 
 def _about_the_matrix(matrix: LowRank, observations: int) -> Iterator[str]:
@@ -94,8 +97,8 @@ def _about_the_matrix(matrix: LowRank, observations: int) -> Iterator[str]:
 def _other_commands(result: Analysis) -> Iterator[str]:
     if result.claims.support.status in ("fails", "undecided"):
         yield (
-            "certcheck solve -o exact.npz, with the same file and objective, finds what "
-            f"{terms.estimator(result.problem)} does give; --beta exact.npz then checks it."
+            "certcheck solve -o exact.npz, with the same file and objective, fits "
+            f"{terms.estimator(result.problem)} exactly; --beta exact.npz then checks it."
         )
     if result.command == "verify" and result.claims.irrepresentable.status != "holds":
         yield "certcheck bound, with the same file and options, searches all certificates, not just this one."

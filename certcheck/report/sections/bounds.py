@@ -22,7 +22,7 @@ def quick(result: Analysis) -> Section:
     """The best bound alone, for `verify`."""
     oracle = result.oracle
     if oracle.best is None or oracle.rhs is None:
-        return section(_PREDICTION, f"None is {terms.proven(result.evidence)} here. {oracle.routes.tangent.reason}")
+        return section(_PREDICTION, f"No bound was found. {oracle.routes.tangent.reason}")
     best = _by_key(oracle)[oracle.best]
     return section(
         _PREDICTION,
@@ -105,18 +105,21 @@ def _divergence(problem: ProblemSummary) -> str | None:
 
 def _legend(result: Analysis) -> list[Phrase]:
     problem = result.problem
-    outside = "row and column spaces" if terms.is_about_rank(problem) else terms.support(problem)
+    outside = "row and column spaces" if terms.is_about_rank(problem) else "support"
     lines = [
         f"β̂ is the exact solution, and β* is {terms.target(result.oracle.target)}.",
         f"‖β̂‖_B is the penalty that β̂ pays outside the candidate's {outside}.",
     ]
+    lines.append(
+        "η is the largest pull that the certificate allows. The approximation term is the candidate's own error."
+    )
     if divergence := _divergence(problem):
         lines.append(f"D is {divergence}.")
     elif problem.intercept:
         lines.append("X is centred, which accounts for the intercept.")
     if isinstance(result.details, Likelihood) and result.details.divergence is not None:
         lines.append(
-            "Theorem 3.1, for the candidate β̄ and its certificate Q, also gives "
+            "Theorem 3.1, for the candidate β̄ and the tangent certificate Q, also gives "
             f"D(β̄, β̂) + D(β̂, Q) + (1 − η)‖β̂‖_B ≤ {figures.up(result.details.divergence)}."
         )
     return [Phrase(" ".join(lines), "quiet")]

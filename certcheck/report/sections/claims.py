@@ -48,7 +48,7 @@ def _heading(evidence: Evidence) -> str:
 
 def _least_eta(claim: RecoveryClaim) -> str | None:
     figure = _figure(claim, 1.0)
-    return figure and f"best certificate {figure}"
+    return figure and f"least pull {figure}"
 
 
 def _figure(claim: GaugeClaim | RecoveryClaim, threshold: float) -> str | None:

@@ -1,6 +1,6 @@
 """The constants that the bounds rest on, and the older tests that they replace."""
 
-from certcheck.report import figures, terms, words
+from certcheck.report import figures, words
 from certcheck.report.document import Phrase, Row, Section, Table, section
 from certcheck.report.plots import Axis, Range, Ranges
 from certcheck.results import Analysis, Classical, Interval, Likelihood, Rsc
@@ -10,10 +10,10 @@ def constants(result: Analysis) -> Section:
     rsc, brackets = result.rsc, _brackets(result.rsc)
     rows = tuple((label, figures.down(ends.lower), figures.up(ends.upper)) for label, ends in brackets)
     ranges = tuple(Range(label, ends.lower, ends.upper) for label, ends in brackets)
-    caption = f"Each constant lies within its {terms.proven(result.evidence)} bar. Further right is better."
+    caption = "Each constant lies within its bar. Further right is better."
     meaning = [
         "The least curvature of the loss: along the candidate's support, and over the cone of directions that the "
-        "error can take, with the error's size measured in each way shown."
+        "error can take. Each is per unit of the norm named."
     ]
     if rsc.cone == "noise_free":
         meaning.append("The noise is too large for (22), so the cone is the one without noise.")
@@ -22,7 +22,7 @@ def constants(result: Analysis) -> Section:
         meaning.append(f"These hold while no linear predictor moves more than {radius} from the candidate's.")
     return section(
         "Restricted strong convexity (RSC)",
-        Table(rows, ("Constant", "At least", "At most"), figures=(1, 2)),
+        Table(rows, ("Curvature", "At least", "At most"), figures=(1, 2)),
         Phrase(" ".join(meaning), "quiet"),
         Ranges(caption, Axis("Curvature", reaching=(0.0,)), ranges),
     )
@@ -31,9 +31,9 @@ def constants(result: Analysis) -> Section:
 def _brackets(rsc: Rsc) -> list[tuple[str, Interval]]:
     brackets = (
         ("On the support (Definition 4.3)", rsc.tangent),
-        ("On the cone, per ‖error on the support‖₂²", rsc.support),
-        ("On the cone, per ‖error‖₂²", rsc.l2),
-        ("On the cone, γ̄ of section 6.1 (‖error‖₁)", rsc.l1),
+        ("On the cone, by ℓ₂ on the support", rsc.support),
+        ("On the cone, by ℓ₂", rsc.l2),
+        ("On the cone, by ℓ₁ (γ̄ of section 6.1)", rsc.l1),
     )
     return [(label, ends) for label, ends in brackets if ends]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from certcheck.offered import OFFERED
 from certcheck.report import figures, scales, terms, words
 from certcheck.report.document import Section, facts, section
-from certcheck.results import Analysis, Likelihood, Loss, ProblemSummary, SolveResult
+from certcheck.results import Analysis, Details, Likelihood, Loss, ProblemSummary, SolveResult
 
 _LAMBDA_SOURCES = {
     "option": "from --lambda",
@@ -24,13 +24,13 @@ _SUMMANDS: dict[Loss, str] = {
 
 def assumed(result: Analysis | SolveResult, subject: str) -> Section:
     """`subject` names the vector whose support the problem lists."""
-    problem, classes = result.problem, result.details.classes if isinstance(result.details, Likelihood) else None
+    problem = result.problem
     formula, *definitions = _objective(problem)
     return section(
         "Problem",
         facts(
             ("Data", _data(problem)),
-            ("Classes", classes and f"y is 1 for {words.name(classes[1])}, and 0 for {words.name(classes[0])}"),
+            ("Classes", _classes(result.details)),
             ("Objective", formula),
             *(("", definition) for definition in definitions),
             ("", ", ".join(_conventions(problem))),
@@ -57,6 +57,13 @@ def _data(problem: ProblemSummary) -> str:
     return f"{problem.source}: {size}" if problem.source else size
 
 
+def _classes(details: Details | None) -> str | None:
+    if not isinstance(details, Likelihood) or details.classes is None or details.classes == ("0", "1"):
+        return None
+    zero, one = map(words.name, details.classes)
+    return f"'{one}' is read as y = 1, and '{zero}' as y = 0"
+
+
 def _objective(problem: ProblemSummary) -> Iterator[str]:
     """The formula, then the symbols that it needs defined."""
     penalty, predictor = _penalty(problem), _predictor(problem)
@@ -73,6 +80,8 @@ def _objective(problem: ProblemSummary) -> Iterator[str]:
             yield f"t = {predictor}" + (", and vᵢ is the weight of observation i" if problem.sample_weights else "")
     if not is_term:
         yield f"R(β) = {penalty}"
+    if terms.responses(problem) and problem.regularizer == "group":
+        yield f"β has a column a response, and β_g is all of {terms.block(problem)} g's coefficients"
     if terms.is_about_rank(problem):
         yield "‖β‖_* sums the singular values; Xβ is what is observed of β"
 

@@ -31,10 +31,6 @@ _FURTHER_CLAIMS: dict[ClaimName, str] = {
 
 def of_verify(result: VerifyResult) -> Section:
     problem, support, condition = result.problem, result.claims.support, result.claims.irrepresentable
-    setting, required = _doubt(result) + _at_lambda(problem), set(result.required)
-    if condition.status == "not_applicable":  # as when H comes without z
-        setting, condition = "without noise, ", result.claims.irrepresentable_noiseless
-        required.discard("irrepresentable_noiseless")
     clause = _condition(condition, problem)
     if support.status != "not_applicable":
         disagree = {support.status, condition.status} == {"holds", "fails"} and not condition.vacuous
@@ -42,15 +38,15 @@ def of_verify(result: VerifyResult) -> Section:
     further = [
         f"{title} {_OUTCOMES[getattr(result.claims, claim).status]}"
         for claim, title in _FURTHER_CLAIMS.items()
-        if claim in required
+        if claim in result.required
     ]
     if further:
         clause += f"; {words.series(further)}"
-    return _opening(setting + clause, result, result.required)
+    return _opening(_doubt(result) + _at_lambda(problem) + clause, result, result.required)
 
 
 def of_bound(result: BoundResult) -> Section:
-    oracle, estimator, provably = result.oracle, terms.estimator(result.problem), terms.provably(result.evidence)
+    oracle, estimator, provably = result.oracle, terms.estimator(result.problem), terms.provably(terms.grade(result))
     target = terms.target(oracle.target)
     if oracle.rhs is not None:
         clause = f"{_error(result.problem, target)} is {provably}at most {figures.up(oracle.rhs)}"
@@ -82,7 +78,7 @@ def of_solve(result: SolveResult) -> Section:
     subject = "the exact fit of least penalty" if problem.lambda_ is None else terms.estimator(problem)
     outcome = f"{selection.verb_for(problem)[1]} {terms.selection(problem)}"
     if claim.status == "holds":
-        clause = f"{subject} {terms.provably(claim.evidence)}{outcome}"
+        clause = f"{subject} {terms.provably(terms.grade(result))}{outcome}"
     else:
         clause = f"{subject} {outcome} as computed, but an exact solution may differ"
     if distance is None:
@@ -102,7 +98,7 @@ def convention_warning(fit: Fit) -> Section:
 
 def _opening(clause: str, result: Analysis | SolveResult, required: tuple[str, ...]) -> Section:
     verdict: str = result.verdict
-    if not terms.is_proof(result.evidence):
+    if not terms.is_proof(terms.grade(result)):
         clause, verdict = f"by a numerical check, which is not a proof: {clause}", f"{verdict}, numerically"
     outcome = Phrase(f"Verdict: {verdict} (required: {', '.join(required)})", result.verdict)
     return section(None, Phrase(words.sentence(clause), "strong"), outcome)

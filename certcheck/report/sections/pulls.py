@@ -11,19 +11,18 @@ MOST_LABELS = 3
 
 def hardest(result: Analysis) -> Section:
     claim, problem = result.claims.irrepresentable, result.problem
-    if claim.status == "not_applicable":
-        claim = result.claims.irrepresentable_noiseless
     if not claim.worst:
         return section(None)
     bars = tuple(
         Bar(words.name(item.name), item.value, figures.share(item.value, claim.threshold))
         for item in claim.worst[:MOST_BARS]
     )
-    pull = "Correlation with the residual" if terms.is_about_columns(problem) else "The pull of the residual"
+    limit = figures.parameter(claim.threshold)
+    pull = "correlation with the residual" if terms.is_about_columns(problem) else "the gradient of the loss"
     return section(
         f"Left-out {terms.block(problem)}s that pull hardest (computed)",
         Bars(bars, claim.threshold),
-        Phrase(f"{pull}, over the penalty. (21) needs all below {figures.parameter(claim.threshold)}.", "quiet"),
+        Phrase(f"Pull: {pull}, over the penalty. All must be below {limit}.", "quiet"),
         _manhattan(result, claim),
     )
 

@@ -8,7 +8,8 @@ NAMES_IN_A_SENTENCE = 3
 
 def clause(result: Analysis) -> str:
     problem, claim = result.problem, result.claims.support
-    estimator, provably, (verb, verbs) = terms.estimator(problem), terms.provably(claim.evidence), verb_for(problem)
+    estimator, (verb, verbs) = terms.estimator(problem), verb_for(problem)
+    provably = terms.provably(claim.evidence) and terms.provably(terms.grade(result))
     chosen, exactly = _candidate(problem)
     if claim.status == "holds":
         return f"{estimator} {provably}{verbs} {exactly}"

@@ -1,16 +1,21 @@
 """What `solve` found."""
 
+import heapq
+import math
+
 from certcheck.report import figures, terms, words
 from certcheck.report.document import Phrase, Section, Table, facts, section
+from certcheck.report.plots import Axis, Plot, Point, Series
 from certcheck.results import SolveResult
 
 MOST_COEFFICIENTS = 12
+MOST_POINTS = 1000
 
 
 def coefficients(result: SolveResult) -> Section:
     solution = result.solution
     if not terms.is_about_columns(result.problem):
-        return section(None)  # nearly all are nonzero, and the largest say little
+        return section("Coefficients (computed)", _plot(result))  # nearly all are nonzero, so the largest say little
     largest = sorted(zip(solution.names, solution.coefficients.values, strict=True), key=lambda pair: -abs(pair[1]))
     rows = [(words.name(name), figures.parameter(value)) for name, value in largest[:MOST_COEFFICIENTS]]
     if isinstance(solution.intercept, tuple):
@@ -23,6 +28,32 @@ def coefficients(result: SolveResult) -> Section:
         "Coefficients, largest first (computed)",
         Table(tuple(rows), figures=(1,)),
         Phrase(f"and {hidden:,} more; -o and --json give them all", "quiet") if hidden > 0 else None,
+        _plot(result),
+    )
+
+
+def _plot(result: SolveResult) -> Plot | None:
+    problem, solution = result.problem, result.solution
+    if problem.shape:
+        return None
+    entries = list(zip(solution.coefficients.indices, solution.coefficients.values, solution.names, strict=True))
+    is_sparse = terms.is_about_columns(problem)
+    if len(entries) <= MOST_POINTS:
+        caption = "The nonzero coefficients."
+    elif is_sparse:
+        caption = f"The {MOST_POINTS:,} largest coefficients."
+        entries = heapq.nlargest(MOST_POINTS, entries, key=lambda entry: abs(entry[1]))
+    else:
+        stride = math.ceil(len(entries) / MOST_POINTS)
+        caption, entries = f"One nonzero coefficient in every {stride:,}.", entries[::stride]
+    points = tuple(
+        Point(index, value, f"{words.name(name)}: {figures.nearest(value)}") for index, value, name in entries
+    )
+    return Plot(
+        caption,
+        Axis("Position of the feature, from 0", whole=True, reaching=(0, problem.p - 1)),
+        Axis("Coefficient", reaching=(0.0,)),
+        (Series(points, "stems" if is_sparse else "dots"),) if points else (),
     )
 
 

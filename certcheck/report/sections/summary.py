@@ -24,7 +24,9 @@ def tally(outcomes: Outcomes) -> Section:
         clauses.append(f"{unanswered:,} could not be checked")
     checked = words.count(len(outcomes), "fit") + (f" in {results[0].problem.source}" if _is_path(outcomes) else "")
     verdict = together(each.verdict for each in results)
-    worst = Phrase("Verdict: incomplete", "warning") if unanswered else Phrase(f"Verdict: {verdict}", verdict)
+    worst = Phrase(f"Verdict: {verdict}{', numerically' * _any_numerical(results)}", verdict)
+    if unanswered:
+        worst = Phrase("Verdict: incomplete", "warning")
     return section(None, Phrase(f"Of {checked}, {'; '.join(clauses)}.", "strong"), worst)
 
 
@@ -37,11 +39,10 @@ def table(outcomes: Outcomes) -> Section:
     header = ("File", names.pop() if in_users_scale else "λ", "Selected", *last, "Verdict")
     rows = tuple(_row(each, in_users_scale=in_users_scale)[first:] for each in outcomes)
     numbers = tuple(column - first for column in ((1, 2, 3, 4) if bounded else (1, 2, 3)))
-    computed = any(not terms.is_proof(each.evidence) for each in results)
     return section(
         "Summary",
         Table(rows, header[first:], numbers),
-        Phrase("* Computed in floating point, without a proof.", "quiet") if computed else None,
+        Phrase("* Computed in floating point, without a proof.", "quiet") if _any_numerical(results) else None,
         Bullets(tuple(dict.fromkeys(remark for each in outcomes if (remark := _remark(each, named=not first))))),
         _along_the_path(results) if first else None,
     )
@@ -54,6 +55,10 @@ def title(result: Analysis) -> str:
 
 def _results(outcomes: Outcomes) -> list[Analysis]:
     return [each for each in outcomes if isinstance(each, Analysis)]
+
+
+def _any_numerical(results: list[Analysis]) -> bool:
+    return not all(terms.is_proof(terms.grade(each)) for each in results)
 
 
 def _is_path(outcomes: Outcomes) -> bool:
@@ -71,7 +76,7 @@ def _row(outcome: Analysis | FileFailure, *, in_users_scale: bool) -> Row:
         last = tuple(
             "–" if bound is None else figures.up(bound) for bound in (outcome.oracle.rhs, outcome.estimation.l2)
         )
-    verdict = Phrase(outcome.verdict + "*" * (not terms.is_proof(outcome.evidence)), outcome.verdict)
+    verdict = Phrase(outcome.verdict + "*" * (not terms.is_proof(terms.grade(outcome))), outcome.verdict)
     return (
         problem.source or "",
         figures.nearest(lam) if lam else "–",

@@ -10,7 +10,7 @@ HEADROOM = 3  # the plot stops at this multiple of the limit, or (21) at small �
 
 def proven_ranges(result: Analysis) -> Section:
     problem = result.problem
-    if problem.lambda_ is None or result.claims.irrepresentable.status == "not_applicable":
+    if problem.lambda_ is None:
         return section(None)
     rows = tuple(_row(label, window, problem) for label, window in _windows(result).items())
     header = ("", "λ", scales.name(problem.tool)) if problem.tool else ()
@@ -38,8 +38,6 @@ def _caveat(result: Analysis) -> str:
             f"Checked point by point, at {words.count(len(checked), 'value')} of λ {span}. Nothing is claimed between "
             "those values or beyond them."
         )
-    if result.problem.lambda_group is not None:
-        return "λ_Γ moves in proportion to λ."
     return "The ridge term stays fixed as λ moves." if result.problem.ridge else ""
 
 
@@ -56,7 +54,7 @@ def _curve(result: Analysis, lam: float) -> Plot | None:
     )
     return Plot(
         "Condition (21) as the penalty varies, for the same candidate (computed)."
-        + " A claim holds where it is shaded." * bool(bands),
+        + " The ranges above are shaded." * bool(bands),
         Axis(scales.name(tool) if tool else "λ", log=True),
         Axis("Value of (21)", reaching=(0.0,), limit=max(HEADROOM * limit, 1.5 * min(point.y for point in points))),
         (Series(points, "dots" if terms.is_likelihood(result.problem) else "line"),),
