@@ -33,7 +33,7 @@ def matrix_shape(inputs: Inputs, options: Options) -> tuple[int, int]:
         raise InputError("The nuclear penalty takes one response. Store y as a vector, and X as n × p × q.")
     if shape is None or len(shape) != 2:
         raise InputError(
-            "The nuclear penalty needs β to be a matrix. Store X as n × p × q, or `rows` and `cols`, or pass --shape P Q."
+            "The nuclear penalty needs β to be a matrix. Store `rows` and `cols` or an n × p × q X, or pass --shape."
         )
     if min(shape) < 1 or shape[0] * shape[1] != columns or (inputs.positions and inputs.shape != shape):
         raise InputError(f"--shape {shape[0]} {shape[1]} does not match the data, where β has {columns:,} entries.")
@@ -68,8 +68,8 @@ def build_problem(inputs: Inputs, options: Options, convention: Convention) -> N
 def truncate(inputs: Inputs, options: Options, sensor: Sensor) -> tuple[Factors, float | None]:
     """The candidate's factors, and the largest singular value dropped if that was more than rounding."""
     shape, rank = sensor.matrix_shape, options.rank
-    if rank is not None and not 0 <= rank <= min(shape):
-        raise InputError(f"--rank is {rank}, but a {shape[0]} × {shape[1]} matrix has a rank from 0 to {min(shape)}.")
+    if rank is not None and rank > min(shape):
+        raise InputError(f"--rank is {rank}, but a {shape[0]} × {shape[1]} matrix has rank at most {min(shape)}.")
     if rank is not None and options.threshold is not None:
         raise InputError("--rank and --threshold both say where to truncate the candidate. Pass one of them.")
     if inputs.factors is not None:

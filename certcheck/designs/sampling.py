@@ -101,7 +101,7 @@ class Sampling(Operator, Sensor):
         return 50.0 * self.shape[0]  # bound by memory, not arithmetic
 
     def gather(self, matrix: Floats) -> Floats:
-        return matrix.ravel()[self.places]
+        return matrix.ravel().take(self.places)
 
     def scatter(self, values: Floats) -> Floats:
         return np.asarray(np.bincount(self.places, values, self.shape[1]), dtype=np.float64).reshape(self.matrix_shape)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -15,10 +15,14 @@ from certcheck.numerics.definite import exceeds
 from certcheck.numerics.krylov import top_eigenpair
 from certcheck.numerics.vectors import Vectors
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
-Matrix: TypeAlias = "Floats | csr_array[np.float64]"
+class Matrix(Protocol):
+    """Dense or sparse."""
+
+    @property
+    def T(self) -> Matrix: ...
+
+    def __matmul__(self, other: Floats, /) -> Any: ...
 
 
 class Sensor(ABC):

@@ -78,3 +78,21 @@ class TangentSystem:
         """λ_min(H_T), from above, and its vector."""
         value, vector = top_eigenpair(lambda coordinates: -self.normal(coordinates), len(self.sign), tolerance)
         return -value, vector
+
+    def gauge(self, values: Floats, *, whole: bool = False) -> float:
+        """The spectral norm of Xᵀv: off T, or whole."""
+        return self.strongest(values, whole=whole)[0]
+
+    def strongest(self, values: Floats, *, whole: bool = False) -> tuple[float, Floats]:
+        """That norm, and its right singular vector."""
+        unit = float(np.abs(values).max()) or 1.0
+        matrix = self.sensor.spread(values / unit)
+
+        def square(vector: Floats) -> Floats:
+            if whole:
+                return np.asarray(matrix.T @ (matrix @ vector))
+            return self.off_right(matrix.T @ self.off_left(matrix @ self.off_right(vector)))
+
+        # An eigenvalue's error is about the square of its residual, over the gap to the next.
+        value, vector = top_eigenpair(square, self.factors.shape[1], 1e-4)
+        return unit * float(np.sqrt(np.maximum(value, 0))), vector

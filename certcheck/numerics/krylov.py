@@ -10,7 +10,7 @@ Symmetric = Callable[[Floats], Floats]
 
 _SHORT = 1500  # residuals of up to this length are kept orthogonal, so that conditioning cannot delay the end
 _LANCZOS_STEPS = 1200
-_LANCZOS_ENTRIES = 20_000_000
+_LANCZOS_ENTRIES = 15_000_000
 
 
 def conjugate_gradients(apply: Symmetric, right: Floats, tolerance: float, steps: int) -> Floats:
@@ -39,21 +39,22 @@ def conjugate_gradients(apply: Symmetric, right: Floats, tolerance: float, steps
 def top_eigenpair(apply: Symmetric, length: int, tolerance: float) -> tuple[float, Floats]:
     """The largest eigenvalue, from below, and its vector, to a residual relative to that eigenvalue."""
     steps = min(length, _LANCZOS_STEPS, max(30, _LANCZOS_ENTRIES // length))
-    basis, tridiagonal = np.empty((steps, length)), np.zeros((steps + 1, steps + 1))
     vector = np.random.default_rng(0).standard_normal(length)
-    beside, check = float(np.linalg.norm(vector)), 8
+    basis, tridiagonal, beside = np.empty((0, length)), np.empty((1, 0)), float(np.linalg.norm(vector))
     for step in range(steps):
+        if step == len(basis):  # the answer is looked at each time that this room is used up
+            more = min(max(8, step // 4), steps - step)
+            basis, tridiagonal = np.pad(basis, ((0, more), (0, 0))), np.pad(tridiagonal, (0, more))
         basis[step] = vector / beside
         image = apply(basis[step])
         vector = _without(basis[: step + 1], _without(basis[: step + 1], image))
         if not np.isfinite(beside := float(np.linalg.norm(vector))):
             return np.nan, basis[step]
         tridiagonal[step : step + 2, step] = basis[step] @ image, beside
-        if (ended := step + 1 == steps or beside <= 1e-14 * np.linalg.norm(image)) or step == check:
+        if (ended := beside <= 1e-14 * np.linalg.norm(image)) or step + 1 == len(basis):
             values, vectors = np.linalg.eigh(tridiagonal[: step + 1, : step + 1])
             if ended or beside * abs(vectors[-1, -1]) <= tolerance * abs(values[-1]):
                 break
-            check += max(4, check // 4)
     return float(values[-1]), vectors[:, -1] @ basis[: step + 1]
 
 

@@ -1,15 +1,10 @@
 """Random low-rank problems, and referees that share no code with certcheck."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from certcheck.api.bound import bound
-from certcheck.api.solve import solve
-from certcheck.api.verify import verify
-from certcheck.designs.storage import ArrayStorage
-from certcheck.io.inputs import Inputs
-from certcheck.options import Options
+import certcheck
 
 
 @dataclass(frozen=True)
@@ -21,23 +16,21 @@ class Instance:
     lam: float
     positions: tuple[np.ndarray, np.ndarray] | None = None
 
-    def inputs(self, **changes):
-        stated = Inputs(
-            ArrayStorage(self.X), self.y, self.matrix.ravel(), shape=self.matrix.shape, positions=self.positions
-        )
-        return replace(stated, **changes)
+    def _run(self, command, *arguments, **keywords):
+        keywords = {"regularizer": "nuclear", "lam": self.lam, **keywords}
+        if self.positions is None:
+            return command(self.X.reshape(-1, *self.matrix.shape), self.y, *arguments, **keywords)
+        rows, cols = self.positions
+        return command(None, self.y, *arguments, **{"rows": rows, "cols": cols, "shape": self.matrix.shape, **keywords})
 
-    def options(self, **changes):
-        return Options(**{"regularizer": "nuclear", "lam": self.lam, **changes})
+    def verify(self, candidate=None, **keywords):
+        return self._run(certcheck.verify, self.matrix if candidate is None else candidate, **keywords)
 
-    def verify(self, **options):
-        return verify(self.inputs(), self.options(**options))
+    def bound(self, **keywords):
+        return self._run(certcheck.bound, self.matrix, **keywords)
 
-    def bound(self, **options):
-        return bound(self.inputs(), self.options(**options))
-
-    def solve(self, **options):
-        return solve(self.inputs(), self.options(**options))
+    def solve(self, **keywords):
+        return self._run(certcheck.solve, **keywords)
 
     def complements(self):
         left, _, right = np.linalg.svd(self.matrix)

@@ -4,21 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from certcheck.api.setting import Setting
 from certcheck.api.structures.base import Structure
 from certcheck.conventions.nuclear import LARGEST_MATRIX, build_problem, matrix_shape, truncate
 from certcheck.conventions.tools import Convention
-from certcheck.designs.tangent_system import TangentSystem
 from certcheck.errors import InputError
 from certcheck.io.inputs import Inputs
 from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
 from certcheck.numerics.singular import Factors
-from certcheck.numerics.vectors import Vectors
 from certcheck.options import Options
-from certcheck.results import Claim, Interval, LowRank, Verdict, VerifyResult
+from certcheck.results import Interval, LowRank, Verdict, VerifyResult
 from certcheck.solvers.budget import Budget
 from certcheck.solvers.nuclear import splitting
 from certcheck.solvers.nuclear.estimator import minimise
@@ -53,9 +49,9 @@ class Nuclear(Structure[NuclearProblem, NuclearRestriction]):
         factors, threshold = truncate(inputs, options, problem.sensor)
         if _needs_large_gram(factors, problem.design.shape[0]):
             raise InputError(
-                f"At rank {factors.rank}, the factors have {factors.rank * sum(factors.shape):,} entries, and proofs are "
-                f"limited to {LARGEST_GRAM_ORDER:,}. Pass a smaller --rank, or run `certcheck verify` for a numerical "
-                "answer."
+                f"At rank {factors.rank}, the factors have {factors.rank * sum(factors.shape):,} entries, and proofs "
+                f"are limited to {LARGEST_GRAM_ORDER:,}. Pass a smaller --rank, or run `certcheck verify` for a "
+                "numerical answer."
             )
         return problem.at_factors(factors), threshold
 

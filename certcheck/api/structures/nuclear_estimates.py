@@ -9,10 +9,10 @@ import numpy as np
 
 from certcheck.designs.tangent_system import TangentSystem
 from certcheck.numerics.arrays import Floats
-from certcheck.numerics.krylov import top_eigenpair
 from certcheck.results import Claim, Claims, GaugeClaim, Interval, RecoveryClaim, SupportClaim, Verdict
 from certcheck.solvers.budget import Budget
-from certcheck.solvers.nuclear.newton import Iterate, refine
+from certcheck.solvers.nuclear.newton import Iterate, refine_up_to_rank
+from certcheck.theorems.nuclear.deficiency import deficiency
 
 _ACCURACY = 1e-6  # relative, that the numbers aim for
 _MARGIN = 1e-4  # a value this near its threshold decides nothing
@@ -21,19 +21,12 @@ _SOLVED = 1e-10
 _SINGULAR = 1e-10  # of a typical eigenvalue of H_T
 
 
-def gauge(system: TangentSystem, values: Floats, *, whole: bool = False) -> float:
-    """The spectral norm of Xᵀv: off T, or whole."""
-    if not 0 < (unit := float(np.abs(values).max())) < np.inf:
-        return unit
-    matrix = system.sensor.spread(values / unit)
-
-    def square(vector: Floats) -> Floats:
-        if whole:
-            return matrix.T @ (matrix @ vector)
-        return system.off_right(matrix.T @ system.off_left(matrix @ system.off_right(vector)))
-
-    # An eigenvalue's error is about the square of its residual, over the gap to the next.
-    return unit * float(np.sqrt(np.maximum(top_eigenpair(square, matrix.shape[1], 100 * _ACCURACY)[0], 0)))
+def _least_eigenvalue(system: TangentSystem) -> float:
+    """Of H_T, or 0 if that seems singular."""
+    if not system.factors.rank:
+        return np.inf
+    weakest = 0.0 if deficiency(system.sensor, system.factors) else system.weakest(1e-3)[0]
+    return weakest if weakest > _SINGULAR * system.typical else 0.0
 
 
 @dataclass(frozen=True)
@@ -49,8 +42,7 @@ class ComputedCertificate:
     @staticmethod
     def of(system: TangentSystem, residual: Floats, *, refit: bool) -> ComputedCertificate | None:
         """None if H_T seems singular, or a solve does not converge."""
-        weakest = system.weakest(1e-3)[0] if system.factors.rank else np.inf
-        if system.factors.rank and not weakest > _SINGULAR * system.typical:
+        if not (weakest := _least_eigenvalue(system)):
             return None
         sides = system.sign, system.pull(residual)
         noiseless, explained = images = [system.image(system.solve(side, _SOLVED)) for side in sides]
@@ -64,16 +56,16 @@ class ComputedCertificate:
         return self.noiseless + 2 / lam * self.noise
 
 
-def computed_claims(candidate: Iterate, certificate: ComputedCertificate | None, deficiency: str, eta: float) -> Claims:
-    noisy, noiseless = (_condition(certificate, deficiency, lam, eta) for lam in (candidate.lam, np.inf))
+def computed_claims(candidate: Iterate, certificate: ComputedCertificate | None, obstacle: str, eta: float) -> Claims:
+    noisy, noiseless = (_condition(certificate, obstacle, lam, eta) for lam in (candidate.lam, np.inf))
     recovery = RecoveryClaim("undecided", "numerical", "At this size only the tangent certificate is tried.")
     if noiseless.value is not None and _below(noiseless.value, 1.0) == "holds":
         reason = "The tangent certificate is below 1, so without noise basis pursuit (18) returns the candidate."
         recovery = RecoveryClaim("holds", "numerical", reason, None, 0.0, noiseless.value)
-    support, solved = _support(candidate)
+    support, solution = _support(candidate)
     unique = Claim("undecided", "numerical", "No solution was located at which X is known to be injective.")
-    if solved and certificate:
-        unique = Claim("holds", "numerical", "The solution's dual is below 1 off T, and X is injective on T at β̄.")
+    if solution and _least_eigenvalue(solution):
+        unique = Claim("holds", "numerical", "The solution's dual is below 1 off T, and X is injective on T.")
     elif support.status == "holds":
         support = SupportClaim("undecided", "numerical", "A solution has this rank, but it may not be the only one.")
     return Claims(noisy, noiseless, support, unique, recovery)
@@ -83,28 +75,28 @@ def _below(value: float, threshold: float) -> Verdict:
     return Interval(value * (1 - _MARGIN), value * (1 + _MARGIN)).below(threshold)
 
 
-def _condition(certificate: ComputedCertificate | None, deficiency: str, lam: float, eta: float) -> GaugeClaim:
-    if deficiency:
-        return GaugeClaim("fails", "exact", f"{deficiency}. So H_T is singular, and (21) has no value.", eta)
+def _condition(certificate: ComputedCertificate | None, obstacle: str, lam: float, eta: float) -> GaugeClaim:
+    if obstacle:
+        return GaugeClaim("fails", "exact", f"{obstacle}. So H_T is singular, and (21) has no value.", eta)
     if certificate is None:
         return GaugeClaim("undecided", "numerical", "H_T is singular, or too nearly so to solve with.", eta)
-    value = gauge(certificate.system, certificate.vector(lam))
+    value = certificate.system.gauge(certificate.vector(lam))
     reason = f"Off the tangent space, the certificate's spectral norm is computed as {value:.6g}."
     return GaugeClaim(_below(value, eta), "numerical", reason, eta, value, value, value, eta - value)
 
 
-def _support(candidate: Iterate) -> tuple[SupportClaim, bool]:
-    """From a stationary point of at most the candidate's rank; and whether that solves the problem."""
-    found, rank = refine(candidate, Budget(_BUDGET), _SOLVED), candidate.factors.rank
+def _support(candidate: Iterate) -> tuple[SupportClaim, TangentSystem | None]:
+    """From a stationary point of at most the candidate's rank; and that point, if it solves the problem."""
+    found, rank = refine_up_to_rank(candidate, Budget(_BUDGET), _SOLVED), candidate.factors.rank
     stationary = found.error <= 100 * _SOLVED
-    optimal = _below(gauge(found.system, 2 * found.residual), found.lam) if stationary else "undecided"
+    optimal = _below(found.system.gauge(2 * found.residual), found.lam) if stationary else "undecided"
     claim = partial(SupportClaim, evidence="numerical", changes_proven=False)
     if optimal == "holds" and found.factors.rank == rank:
-        return claim("holds", reason="The computed solution has the candidate's rank."), True
+        return claim("holds", reason="The computed solution has the candidate's rank."), found.system
     if optimal == "holds":
         reason = f"The computed solution has rank {found.factors.rank}, not {rank}."
-        return claim("fails", reason=reason, leaves=tuple(range(found.factors.rank, rank))), True
+        return claim("fails", reason=reason, leaves=tuple(range(found.factors.rank, rank))), found.system
     if optimal == "fails" and found.factors.rank == rank:
         reason = f"The best matrix found of rank {rank} does not solve the problem: a further direction improves it."
-        return claim("fails", reason=reason, enters=(rank,)), False
-    return claim("undecided", reason="No solution was found of at most the candidate's rank."), False
+        return claim("fails", reason=reason, enters=(rank,)), None
+    return claim("undecided", reason="No solution was found of at most the candidate's rank."), None

@@ -14,7 +14,7 @@ from certcheck.api.fit import FITTED
 from certcheck.api.opening import name_target
 from certcheck.api.routes import NOT_SEARCHED
 from certcheck.api.setting import LambdaSource, Setting
-from certcheck.api.structures.nuclear_estimates import ComputedCertificate, computed_claims, gauge
+from certcheck.api.structures.nuclear_estimates import ComputedCertificate, computed_claims
 from certcheck.api.verify import DEFAULT_CLAIMS
 from certcheck.numerics.convex import lambda_range
 from certcheck.results import (
@@ -34,6 +34,7 @@ from certcheck.results import (
 )
 from certcheck.solvers.nuclear.newton import Iterate
 from certcheck.theorems.nuclear.restriction import NuclearRestriction
+from certcheck.theorems.windows import overlap
 
 _NOTE = "The matrix is too large for a proof, so every number here is computed, and rounding error is not bounded."
 _NO_CERTIFICATE = Route(status="not_applicable", reason="It needs X to be injective on the tangent space.")
@@ -46,12 +47,10 @@ def verify_numerically(setting: Setting, restriction: NuclearRestriction, thresh
     if stored is not None and target != "beta_bar":
         residual = y - system.sensor.gather(stored.reshape(system.factors.shape))
     certificate = window = None
-    if not restriction.deficiency and (
-        certificate := ComputedCertificate.of(system, residual, refit=target == "refit")
-    ):
-        first, last = lambda_range(partial(gauge, system), certificate.noiseless, 2 * certificate.noise, eta)
+    if certificate := ComputedCertificate.of(system, residual, refit=target == "refit"):
+        first, last = lambda_range(system.gauge, certificate.noiseless, 2 * certificate.noise, eta)
         window = (first, last) if first <= last else None
-    lambda_max = gauge(system, 2 * y, whole=True)
+    lambda_max = system.gauge(2 * y, whole=True)
     lam, source = _lambda(setting, unpenalised, window, lambda_max)
     candidate = replace(unpenalised, lam=lam)
     claims = computed_claims(candidate, certificate, restriction.deficiency, eta)
@@ -83,7 +82,7 @@ def _implied_lambda(candidate: Iterate) -> float | None:
 
 def _violation(candidate: Iterate) -> float:
     inside = float(np.linalg.norm(candidate.defect)) / max(candidate.factors.rank, 1) ** 0.5 / candidate.lam
-    return max(inside, gauge(candidate.system, 2 * candidate.residual) / candidate.lam - 1)
+    return max(inside, candidate.system.gauge(2 * candidate.residual) / candidate.lam - 1)
 
 
 def _lambda(setting: Setting, candidate: Iterate, window: Window | None, largest: float) -> tuple[float, LambdaSource]:
@@ -92,12 +91,14 @@ def _lambda(setting: Setting, candidate: Iterate, window: Window | None, largest
     if implied := _implied_lambda(candidate):
         return implied, "fitted"
     typical = largest / 10 or 1.0
+    if window and candidate.factors.rank:  # each singular value shrinks by about λ/(2·H_T)
+        window = overlap(window, (0.0, 2 * float(candidate.factors.values[-1]) * candidate.system.typical)) or window
     return well_inside(window, typical) if window else typical, "chosen"
 
 
 def _fit(candidate: Iterate, lambda_max: float) -> Fit:
     residual, lam, violation = candidate.residual, candidate.lam, _violation(candidate)
-    feasible = residual * (lam / max(lam, gauge(candidate.system, 2 * residual, whole=True)))
+    feasible = residual * (lam / max(lam, candidate.system.gauge(2 * residual, whole=True)))
     gap = max(0.0, float(candidate.objective - feasible @ (2 * candidate.y - feasible)))
     implied = _implied_lambda(candidate)
     fit = partial(
@@ -123,11 +124,11 @@ def _convexity(certificate: ComputedCertificate | None, lam: float, eta: float, 
         unknown = Interval(0.0, 0.0 if singular else np.inf)
         return Rsc(tangent=unknown, support=unknown, cone="noise_free", noise_level=None), np.inf
     system, top = certificate.system, 2 * certificate.weakest
-    level = gauge(system, 2 * certificate.residual / lam)
+    level = system.gauge(2 * certificate.residual / lam)
     width, theta = eta, certificate.noiseless
     if noisy := level < eta:
         width, theta = eta - level, certificate.vector(lam) - 2 * certificate.residual / lam
-    room = width - gauge(system, theta)
+    room = width - system.gauge(theta)
     rate = float(np.linalg.norm(theta)) / room if room > 0 else np.inf
     support = Interval(top / (1 + rate * system.sensor.norm) ** 2 if room > 0 else 0.0, top)
     constants = Rsc(

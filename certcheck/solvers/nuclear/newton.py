@@ -19,6 +19,7 @@ from certcheck.solvers.budget import Budget
 _STEPS = 40
 _INNER_STEPS = 400
 _HALVINGS = 20
+_FALLS = 4  # of the rank. Proximal steps drop many directions for less.
 
 
 @dataclass(frozen=True)
@@ -86,15 +87,40 @@ class Iterate:
 
 def refine(start: Iterate, budget: Budget, tolerance: float = EPS) -> Iterate:
     """Descend to a stationary point. The rank falls where a singular value reaches zero, and never rises."""
-    current = start
+    current, falls = start, 0
     for _ in range(_STEPS):
-        if not current.error > tolerance or budget.exhausted:
+        if not current.error > tolerance or falls > _FALLS or budget.exhausted:
             break
         advance("Refining the factors")
         if (better := _line_search(current, _newton_step(current, budget, tolerance))) is None:
             break
-        current = better
+        current, falls = better, falls + (better.factors.rank < current.factors.rank)
     return current
+
+
+def refine_up_to_rank(start: Iterate, budget: Budget, tolerance: float) -> Iterate:
+    """Likewise, but take back directions that were dropped too soon."""
+    current = refine(start, budget, tolerance)
+    for _ in range(start.factors.rank):
+        if current.factors.rank == start.factors.rank or budget.exhausted:
+            break
+        before, current = current, refine(_grown(current), budget, tolerance)
+        if current is before:
+            break
+    return current
+
+
+def _grown(current: Iterate) -> Iterate:
+    """Add the direction off T that lowers the objective fastest, if there is one."""
+    system, factors = current.system, current.factors
+    strength, right = system.strongest(2 * current.residual)
+    if not strength > current.lam:
+        return current
+    left = system.off_left(current.descent @ right) / strength
+    image = system.sensor.measure(left[:, None], right[:, None])
+    left *= (strength - current.lam) / (2 * image @ image)
+    sides = np.column_stack([factors.left * factors.values, left]), np.column_stack([factors.right, right])
+    return current.at(Factors.of_product(*sides))
 
 
 def _newton_step(current: Iterate, budget: Budget, tolerance: float) -> Floats:
@@ -132,7 +158,7 @@ def _line_search(current: Iterate, step: Floats) -> Iterate | None:
         if trial.objective < current.objective - blur:
             return trial
         if trial.objective <= current.objective + blur:
-            return trial if trial.error < 0.9 * current.error else None
+            return trial if trial.error < current.error / 2 else None
         length /= 2
     return None
 

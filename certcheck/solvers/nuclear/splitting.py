@@ -9,7 +9,6 @@ from certcheck.numerics.arrays import Floats
 from certcheck.numerics.singular import Factors, computed_norm
 from certcheck.progress import advance
 from certcheck.solvers.budget import Budget
-from certcheck.solvers.nuclear.estimator import decomposition_cost
 
 Prox = Callable[[Floats], Floats]
 
@@ -53,7 +52,7 @@ def best_along(
         return width - computed_norm(factors.off(sensor.scatter(witness)))
 
     for _ in range(_REPRICINGS):
-        price = max(room(theta), 0.0) / (theta @ theta)
+        price = float(max(room(theta), 0.0) / (theta @ theta))
         theta, direction = least_gauge(sensor, factors, start, Budget(budget.operations / _REPRICINGS), price)
         found.append((theta, direction))
         if not (price or room(theta) > 0):
@@ -108,7 +107,7 @@ def _split(
     """A fixed point x of x + second(2·first(x) − x) − first(x), and first(x), which minimises the sum of the two."""
 
     def move(point: Floats) -> Floats:
-        budget.spend(decomposition_cost(sensor.matrix_shape) + 2 * sensor.cost)
+        budget.spend(12 * min(point.shape) * point.size + 2 * sensor.cost + 1e6)
         near = first(point)
         return second(2 * near - point) - near
 

@@ -13,13 +13,13 @@ _NAMED = 5
 def thin_lines(sensor: Sensor, factors: Factors) -> tuple[Indices, Indices]:
     """The rows and the columns with fewer than r distinct observed entries that bear on them.
 
-    Row i of BVᵀ shows only as the products of Bᵢ with the rows of V that are observed in it, and zero rows show nothing.
+    An observed entry (i, j) of BVᵀ shows only ⟨Bᵢ, Vⱼ⟩, which is nothing if Vⱼ is zero.
     """
     if not isinstance(sensor, Sampling):
         return np.empty(0, dtype=np.intp), np.empty(0, dtype=np.intp)
     rows, columns, (p, q) = sensor.entry_rows, sensor.entry_columns, factors.shape
-    in_rows = np.bincount(rows[factors.right.any(axis=1)[columns]], minlength=p)
-    in_columns = np.bincount(columns[factors.left.any(axis=1)[rows]], minlength=q)
+    in_rows = np.bincount(rows[factors.right.any(axis=1).take(columns)], minlength=p)
+    in_columns = np.bincount(columns[factors.left.any(axis=1).take(rows)], minlength=q)
     return np.flatnonzero(in_rows < factors.rank), np.flatnonzero(in_columns < factors.rank)
 
 

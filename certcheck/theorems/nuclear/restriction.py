@@ -1,11 +1,9 @@
-"""The problem on the tangent space of a low-rank matrix. Solves are iterative, and their residuals bound their errors."""
+"""The problem on the tangent space of a low-rank matrix. Solves are iterative, with errors from their residuals."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
-
-import numpy as np
 
 from certcheck.designs.sensor import Sensor
 from certcheck.designs.tangent_system import TangentSystem
@@ -58,11 +56,6 @@ class NuclearRestriction(Restriction):
     def pull(self, vectors: Vectors) -> Ball:
         return self.face.tangent.restrict(self.problem.design.adjoint(vectors))
 
-    def mismatch(self, vector: Vectors, values: Ball) -> Ball:
-        """‖(XU)ᵀv − values‖₂."""
-        exact = (self.pull(Vectors.of(vector.mid)) - values).norm()
-        return exact.widened((Ball.of(vector.error) * self.problem.sensor.norm).upper)
-
     @cached_property
     def residual(self) -> Vectors:
         return self.problem.response - self.measure(self.face.exact_point)
@@ -87,7 +80,7 @@ class NuclearRestriction(Restriction):
             return None
         matrix = self.face.tangent.embed(Ball.of(weakest))
         attained = matrix.norm() / self.measure(matrix).norms()
-        return IterativeLeastSquares(self, Ball.between(max(attained.lower, 0), (1 / Ball.of(floor)).upper))
+        return IterativeLeastSquares(self, Ball.between(attained.interval(0).lower, (1 / Ball.of(floor)).upper))
 
 
 @dataclass(frozen=True)
@@ -101,7 +94,8 @@ class IterativeLeastSquares:
         restriction = self.restriction
         matrix = restriction.face.tangent.embed(Ball.of(restriction.system.solve(values.mid, 8 * EPS)))
         image = restriction.measure(matrix)
-        return matrix, image, restriction.mismatch(image, values) * self.inverse_norm
+        defect = (restriction.pull(Vectors.of(image.mid)) - values).norm()
+        return matrix, image, (defect + Ball.of(image.error) * restriction.problem.sensor.norm) * self.inverse_norm
 
     def min_norm(self, values: Ball) -> Vectors:
         _, image, error = self._solved(values)
