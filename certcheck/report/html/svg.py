@@ -94,7 +94,7 @@ def _rule(rule: Rule, x: Scale, y: Scale) -> Iterator[Markup]:
 
 def _beside(text: str, place: float, height: float, drop: int) -> Markup:
     """On whichever side has more room."""
-    shift, anchor = (7, "start") if place < 0.6 else (-7, "end")
+    shift, anchor = (7, "start") if place < 0.5 else (-7, "end")
     return tag(
         "text", text, x=percent(place), y=percent(1 - height), dx=shift, dy=drop, text_anchor=anchor, class_="label"
     )

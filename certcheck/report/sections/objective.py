@@ -70,8 +70,7 @@ def _objective(problem: ProblemSummary) -> Iterator[str]:
     is_term = penalty.startswith("λ")
     term = penalty if is_term else "R(β)"
     if problem.lambda_ is None:
-        constraint = "2Hβ = z" if problem.loss == "quadratic" else f"{predictor} = y"
-        yield f"minimise {term if 'λ_Γ' in term else term.removeprefix('λ').lstrip()} subject to {constraint}"
+        yield f"minimise {term if 'λ_Γ' in term else term.removeprefix('λ').lstrip()} subject to {predictor} = y"
     else:
         loss, scaled = _loss(problem), "β" if problem.standardize == "none" else "sd·β"
         ridge = f" + {figures.parameter(problem.ridge)} ‖{scaled}‖²" if problem.ridge else ""

@@ -31,7 +31,9 @@ def _manhattan(result: Analysis, claim: GaugeClaim) -> Plot | None:
     if result.profile is None or len(result.profile.bins) < 2:
         return None
     problem, bins, block = result.problem, result.profile.bins, terms.block(result.problem)
-    labelled = {item.index for item in claim.worst[:MOST_LABELS]}
+    labelled = {
+        item.index for item in claim.worst[:MOST_LABELS] if item.value >= min(claim.threshold, claim.worst[0].value)
+    }
 
     def point(item: Block) -> Point:
         name = words.name(item.name)

@@ -20,8 +20,11 @@ def clause(result: Analysis) -> str:
     if terms.is_about_rank(problem):
         return f"{estimator} {provably}does not have {chosen}"
     if changes := _changes(claim, problem):
-        if not problem.support_names and terms.is_about_columns(problem):
-            return f"{estimator} {provably}selects {_few(claim.enters_names)}, unlike the empty candidate"
+        if not problem.support_names:
+            entering = _few(claim.enters_names)
+            if not terms.is_about_columns(problem):
+                entering = f"{words.count(len(claim.enters_names), terms.selected(problem))} ({entering})"
+            return f"{estimator} {provably}{verbs} {entering}, where the candidate has none"
         wanted = exactly if claim.flips_names else f"exactly {chosen}"
         return f"{estimator} {provably}does not {verb} {wanted} (it {'; it '.join(changes)})"
     signs = f" with the same {terms.signs(problem)}" if problem.support_names and terms.signs(problem) else ""

@@ -52,12 +52,13 @@ def _curve(result: Analysis, lam: float) -> Plot | None:
         for (label, window), tone in zip(_windows(result).items(), tones, strict=False)
         if window
     )
+    pointwise = terms.is_likelihood(result.problem)
+    shading = " A claim holds at the dots in its shaded range." if pointwise else " A claim holds in its shaded range."
     return Plot(
-        "Condition (21) as the penalty varies, for the same candidate (computed)."
-        + " The ranges above are shaded." * bool(bands),
+        f"Condition (21) as the penalty varies (computed).{shading * bool(bands)}",
         Axis(scales.name(tool) if tool else "λ", log=True),
         Axis("Value of (21)", reaching=(0.0,), limit=max(HEADROOM * limit, 1.5 * min(point.y for point in points))),
-        (Series(points, "dots" if terms.is_likelihood(result.problem) else "line"),),
+        (Series(points, "dots" if pointwise else "line"),),
         (Rule("y", limit, "limit"), Rule("x", scales.value(lam, tool), "this report")),
         bands,
     )
