@@ -12,9 +12,9 @@ from certcheck.api.estimators import is_estimator, read_estimator
 from certcheck.api.keywords import BoundKeywords, PathKeywords, SolveKeywords, VerifyKeywords
 from certcheck.conventions.checks import check_values
 from certcheck.errors import InputError
-from certcheck.io.casting import SELECTED
 from certcheck.io.inputs import Inputs
 from certcheck.io.lazy import LazyArray
+from certcheck.io.lookup import SELECTED
 from certcheck.io.memory import adapt_all, from_adapted
 from certcheck.io.reading import read
 from certcheck.io.roles import ROLES

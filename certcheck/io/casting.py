@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Mapping
-from pathlib import Path
-from typing import NamedTuple
 
 from certcheck.errors import InputError
 from certcheck.io.formats import Source
 from certcheck.io.labels import as_text
 from certcheck.io.lazy import LazyArray
+from certcheck.io.lookup import CALLER, Found, by_key, factors_in, missing_from, other_file, requests, sole
 from certcheck.io.purpose import Purpose
 from certcheck.io.roles import (
     FACTORS,
@@ -22,40 +20,11 @@ from certcheck.io.roles import (
     candidates,
     list_keys,
     nearest,
-    only,
 )
 from certcheck.io.tables import Table
 from certcheck.options import Selection
 
-# The field of a Selection that names each role.
-SELECTED = {"X": "x", "y": "y", "beta_bar": "beta"} | {
-    role: role for role in ("beta_star", "groups", "weights", "sample_weights", "offset", "certificate", "witness")
-}
-_CALLER = Source("the call", "Python", {})
 _LABELLED = {"feature_names": "X", "classes": "y"}
-
-
-class Found(NamedTuple):
-    source: Source
-    key: str
-    array: LazyArray
-
-    def name(self, main: Source) -> str:
-        return self.key if self.source in (main, _CALLER) else f"{self.source.name}:{self.key}"
-
-
-def requests(selection: Selection) -> dict[str, str]:
-    """What the user asked for, by role."""
-    return {role: request for role, field in SELECTED.items() if (request := getattr(selection, field)) is not None}
-
-
-def other_file(request: str) -> tuple[str, str | None] | None:
-    """The file and the key, if the request is OTHER_FILE or OTHER_FILE:KEY for a file that exists."""
-    path, _, key = request.rpartition(":")
-    for choice in ((request, None), (path, key)):
-        if os.access(choice[0], os.F_OK) and not Path(choice[0]).is_dir():
-            return choice
-    return None
 
 
 class Casting:
@@ -70,7 +39,7 @@ class Casting:
 
     def cast(self, selection: Selection, given: Mapping[str, LazyArray | None]) -> None:
         """`given` holds arrays that the caller passed in place of the file's, or None to leave one out."""
-        self.found |= {role: Found(_CALLER, role, array) for role, array in given.items() if array}
+        self.found |= {role: Found(CALLER, role, array) for role, array in given.items() if array}
         for role, request in requests(selection).items():
             self.found |= self._requested(role, request)
         for role in ROLES:
@@ -80,7 +49,7 @@ class Casting:
         self._drop_response_column()
 
     def missing(self, role: str) -> InputError:
-        return _missing(role, self._main)
+        return missing_from(role, self._main)
 
     def _is_open(self, role: str) -> bool:
         """Whether to look for the role, or the arrays found so far have settled it."""
@@ -108,7 +77,7 @@ class Casting:
     def _requested(self, role: str, request: str) -> dict[str, Found]:
         source: Source = self._main
         key: str | None = request
-        if not (_by_key(source, request) or (role == "beta_bar" and self._factors(source, request))):
+        if not (by_key(source, request) or (role == "beta_bar" and self._factors(source, request))):
             if not (other := other_file(request)):
                 raise InputError(
                     f"{ROLES[role].flag} {request} is neither a file nor a key of {source.name}, "
@@ -120,8 +89,8 @@ class Casting:
         if key is None:
             if found := self._candidate(source) if role == "beta_bar" else self._by_name(role, source):
                 return found
-            raise _missing(role, source, f"{source.name}:KEY")
-        if array := _by_key(source, key):
+            raise missing_from(role, source, f"{source.name}:KEY")
+        if array := by_key(source, key):
             return {role: array}
         if role == "beta_bar" and (found := self._factors(source, key)):
             return found
@@ -155,23 +124,14 @@ class Casting:
         if fit is None or len(fit.array.shape) != 2 or fit.array.is_vector:
             return {}
         fitting = {key: array for key, array in fit.source.contents.items() if array.size in fit.array.shape}
-        return _one(role, nearest(candidates(role, fitting), fit.key), fit.source)
+        return sole(role, nearest(candidates(role, fitting), fit.key), fit.source)
 
     def _candidate(self, source: Source) -> dict[str, Found]:
         named = self._by_name("beta_bar", source, last_resorts=False)
         return named or self._factors(source, "") or self._by_name("beta_bar", source)
 
     def _factors(self, source: Source, folder: str) -> dict[str, Found]:
-        """U and V, with any singular values, from one group under `folder`."""
-        prefix = f"{folder.strip('/')}/".removeprefix("/")
-        inside = {key: array for key, array in source.contents.items() if key.startswith(prefix)}
-        if not self._purpose.uses("U") or not (left := candidates("U", inside)):
-            return {}
-        if len(left) > 1:
-            raise InputError(f"{source.name} has several factors U: {list_keys(left)}. Name one's group with --beta.")
-        beside = {key: array for key, array in inside.items() if key.rpartition("/")[0] == left[0].rpartition("/")[0]}
-        keys = {role: only(role, keys, source.name) for role in FACTORS if (keys := candidates(role, beside))}
-        return {role: Found(source, key, beside[key]) for role, key in keys.items()} if len(keys) > 1 else {}
+        return factors_in(source, folder) if self._purpose.uses("U") else {}
 
     def _by_name(self, role: str, source: Source, *, last_resorts: bool = True) -> dict[str, Found]:
         taken = [found.key for found in self.found.values() if found.source is source]
@@ -179,7 +139,7 @@ class Casting:
         if ROLES[role].kind == "number" or role in _LABELLED:
             anchor = self.found.get(_LABELLED[role]) if role in _LABELLED else self._fit
             keys = nearest(keys, anchor.key) if anchor and anchor.source is source else keys
-        return _one(role, keys, source)
+        return sole(role, keys, source)
 
     def _by_place(self, role: str) -> dict[str, Found]:
         """X may be a file's only array, and y a column of X's table or the matrix M to complete."""
@@ -187,14 +147,14 @@ class Casting:
         if role == "X" and len(main.contents) == 1:
             ((key, array),) = main.contents.items()
             named = key in ("D", "H", "y") or any(found.source is main for found in self.found.values())
-            return {} if named or (array.is_vector and not array.obstacle) else _one(role, [key], main)
+            return {} if named or (array.is_vector and not array.obstacle) else sole(role, [key], main)
         if role == "y" and design and isinstance(design.array, Table):
             usual = ROLES["y"].names.split()
             keys = [f"{design.key}/{name}" for name in as_text(design.array.names).tolist() if name.lower() in usual]
-            return _one(role, keys, design.source)
+            return sole(role, keys, design.source)
         if role == "y" and self._purpose.allows("nuclear"):
             keys = [key for key in main.contents if key.rpartition("/")[2] == "M"]
-            return _one(role, [design.key, *keys] if design and keys else keys, main)
+            return sole(role, [design.key, *keys] if design and keys else keys, main)
         return {}
 
     def _drop_response_column(self) -> None:
@@ -204,29 +164,3 @@ class Casting:
             if name != response.key and (position := design.array.find(name)) is not None:
                 self.found["X"] = design._replace(array=design.array.without(position))
                 self.notes.append(f"y is the column '{name}' of the table '{design.key}', and X is the rest of it.")
-
-
-def _one(role: str, keys: list[str], source: Source) -> dict[str, Found]:
-    found = _by_key(source, only(role, keys, source.name)) if keys else None
-    return {role: found} if found else {}
-
-
-def _by_key(source: Source, key: str) -> Found | None:
-    """An array, or the column of a table as TABLE/COLUMN."""
-    key = key.removeprefix("/")
-    if key in source.contents:
-        return Found(source, key, source.contents[key])
-    for name, array in source.contents.items():
-        if isinstance(array, Table) and key.startswith(f"{name}/"):
-            position = array.find(key.removeprefix(f"{name}/"))
-            if position is not None:
-                return Found(source, key, array.column(position))
-    return None
-
-
-def _missing(role: str, source: Source, form: str = "KEY, FILE or FILE:KEY") -> InputError:
-    flag = f", or pass {ROLES[role].flag} {form}" if ROLES[role].flag else ""
-    return InputError(
-        f"{source.name} has no array for {ROLES[role].meaning}; it holds {list_keys(source.contents)}. "
-        f"Save it as '{role}'{flag}."
-    )

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from certcheck.errors import InputError
 from certcheck.io.arrays import Arrays
-from certcheck.io.casting import Casting, other_file, requests
+from certcheck.io.casting import Casting
 from certcheck.io.formats import Source, open_source
 from certcheck.io.inputs import Inputs
 from certcheck.io.lazy import LazyArray
+from certcheck.io.lookup import other_file, requests
 from certcheck.io.purpose import Purpose
 from certcheck.io.validation import validate
 from certcheck.options import Options, Selection

@@ -87,6 +87,10 @@ def test_a_sparse_matrix_keeps_an_observed_zero():
     np.testing.assert_allclose(coefficients(inputs), B.ravel())
 
 
+def test_factors_from_python_may_be_wider_than_they_are_tall():
+    assert from_arrays(None, [1.0], (V.T, V.T), rows=[0], cols=[0]).shape == (2, 2)
+
+
 def test_factors_allocate_no_matrix():
     rows, cols, factor = *RNG.integers(20_000, size=(2, 10_000)), np.ones((20_000, 2))
     tracemalloc.start()

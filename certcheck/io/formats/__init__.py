@@ -5,15 +5,17 @@ from __future__ import annotations
 import shutil
 import sys
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
+import numpy as np
+
 from certcheck.errors import InputError
 from certcheck.io.formats.numpy_files import read_npy, read_npz
 from certcheck.io.formats.sparse_parts import with_sparse_matrices
-from certcheck.io.lazy import Contents, decoding
+from certcheck.io.lazy import Contents, LazyArray, decoding, unreadable
 
 _HDF5 = b"\x89HDF\r\n\x1a\n"
 _PICKLE = "is a pickle, and unpickling could run any code. Save the arrays with numpy.savez."
@@ -47,7 +49,19 @@ def open_source(path: str, *, stack: ExitStack, allow_external: bool) -> Source:
         raise InputError(f"Cannot open {name}: {error.strerror}. Name a file that you can read.") from error
     with decoding(name):
         kind, contents = _adapt(file, name, stack, allow_external)
-        return Source(name, kind, with_sparse_matrices(contents))
+        return Source(name, kind, {key: _guarded(key, array) for key, array in with_sparse_matrices(contents).items()})
+
+
+def _guarded(key: str, array: LazyArray) -> LazyArray:
+    """An adapter joins parts that it has not read yet, and in a damaged file they need not agree."""
+    if any(labels and labels.shape != array.shape[axis : axis + 1] for axis, labels in enumerate(array.labels)):
+        return unreadable("damaged", "has labels that do not match its shape. Save it again.", array.shape)
+
+    @decoding(key)
+    def read(cuts: tuple[slice, ...]) -> np.ndarray:
+        return np.asarray(array.read(cuts)).reshape([cut.stop - cut.start for cut in cuts])
+
+    return replace(array, read=read)
 
 
 def _open_seekable(path: str, stack: ExitStack) -> BinaryIO:

@@ -81,7 +81,9 @@ def factors(arrays: Arrays, shape: Shape | None) -> tuple[Floats, Floats] | None
         right_role = "Vt" if "Vt" in arrays and "V" not in arrays else "V"
         U, V = (_factor(arrays, role) for role in ("U", right_role))
         V, scales = V.T if right_role == "Vt" else V, _singular_values(arrays)
-        readings = [_trimmed(left, right, scales) for left, right in ((U, V), (U.T, V.T), (U, V.T), (U.T, V))]
+        lefts = (U, U.T) if arrays.may_transpose("U") else (U,)
+        pairs = [*zip(lefts, (V, V.T), strict=False), *zip(lefts, (V.T, V), strict=False)]  # alike, then unlike
+        readings = [_trimmed(left, right, scales) for left, right in pairs]
         fitting = [pair for pair in readings if pair and shape in (None, (len(pair[0]), len(pair[1])))]
         if not fitting:
             wanted = f"a {describe_shape(shape)} matrix" if shape else "a matrix"
@@ -90,7 +92,7 @@ def factors(arrays: Arrays, shape: Shape | None) -> tuple[Floats, Floats] | None
                 f"({describe_shape(arrays[right_role].shape)}) do not make {wanted}. U needs a row for each of its "
                 "rows, V one for each of its columns, and both a column for each singular value."
             )
-        # Thin factors are meant, and of equally thin ones those that leave no column unused.
+        # Thin factors are meant, and of equally thin ones those of the larger matrix.
         left, right = max(fitting, key=lambda pair: (-pair[0].shape[1], min(len(pair[0]), len(pair[1]))))
         return arrays.finite("U", left if scales is None else left * scales), np.ascontiguousarray(right)
     del arrays.by_role["U"]  # excused, and said so once

@@ -128,9 +128,11 @@ def _completion(
     inputs = replace(with_coefficients(arrays, y, shape, reverse=reverse), positions=(rows, columns))
     in_doubt = shape[0] == shape[1] and arrays.purpose.transpose is None
     if in_doubt and (comparison := _better_at(inputs, columns, rows)):
+        swap = inputs.factors and "rows" in arrays
+        mend = "Swap rows and cols, or pass" if swap else "R writes matrices transposed. Pass --transpose, or"
         raise InputError(
-            f"The candidate is square, and its transpose explains y far better: {comparison}. R writes matrices "
-            "transposed. Pass --transpose, or --no-transpose to keep it as stored."
+            f"The candidate is square, and its transpose explains y far better: {comparison}. {mend} "
+            "--no-transpose to keep it as stored."
         )
     return inputs
 
