@@ -4,7 +4,7 @@ import math
 
 from certcheck.offered import OFFERED
 from certcheck.report import words
-from certcheck.results import Analysis, Evidence, Loss, ProblemSummary, SolveResult, Target
+from certcheck.results import Analysis, Evidence, Loss, ProblemSummary, SolveResult, Split, Target
 
 _MODELS: dict[Loss, str] = {"logistic": "logistic ", "poisson": "Poisson "}
 _SELECTED = {"edge": "jump", "block": "nonzero block"}
@@ -49,9 +49,13 @@ def selected(problem: ProblemSummary) -> str:
     return _SELECTED.get(block(problem), block(problem))
 
 
-def selection(problem: ProblemSummary) -> str:
+def selection(result: Analysis | SolveResult) -> str:
     """The size of the support: "6 features", "3 jumps" or "rank 2"."""
-    size = len(problem.support_names)
+    problem, size = result.problem, len(result.problem.support_names)
+    if isinstance(split := result.details, Split):
+        nonzeros = len({*split.sparse_part.indices, *split.group_part.indices})
+        if nonzeros < size:  # a group that acts as one is selected whole, zeros and all
+            return f"{words.count(nonzeros, selected(problem))} ({size:,} with the rest of each acting group)"
     return f"rank {size:,}" if is_about_rank(problem) else words.count(size, selected(problem))
 
 

@@ -80,6 +80,11 @@ def test_without_its_ridge_the_elastic_net_example_has_twins(run):
     assert run(f"verify {written(run, 'elastic_net')} --ridge 0 --json").json["claims"]["unique"]["status"] == "fails"
 
 
+def test_zeros_of_an_acting_group_are_not_called_the_candidates_features(run):
+    report = run(f"verify {written(run, 'mixed')} --lambda 1000").prose
+    assert "the candidate's 7 features (15 with the rest of each acting group)" in report
+
+
 def test_the_help_has_an_example_of_everything_offered(run):
     text = run("example --help").out
     assert all(f"  {name}  " in text for name in EXAMPLES)

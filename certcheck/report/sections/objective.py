@@ -36,7 +36,7 @@ def assumed(result: Analysis | SolveResult, subject: str) -> Section:
             ("", ", ".join(_conventions(problem))),
             ("λ", _lambda(problem)),
             ("λ_Γ", None if problem.lambda_group is None else figures.parameter(problem.lambda_group)),
-            (subject, _support(problem)),
+            (subject, _support(result)),
             ("Cut", _cut(problem)),
             *(("Note", note) for note in problem.notes),
         ),
@@ -133,12 +133,13 @@ def _lambda(problem: ProblemSummary) -> str | None:
     return f"{text} ({_LAMBDA_SOURCES[problem.lambda_source]})" if problem.lambda_source else text
 
 
-def _support(problem: ProblemSummary) -> str:
+def _support(result: Analysis | SolveResult) -> str:
+    problem = result.problem
     if terms.is_about_rank(problem):
-        return terms.selection(problem)
+        return terms.selection(result)
     if not problem.support_names:
         return f"no {'penalised ' * bool(problem.unpenalised)}{terms.selected(problem)}s"
-    return f"{terms.selection(problem)}: {words.names(problem.support_names)}"
+    return f"{terms.selection(result)}: {words.names(problem.support_names)}"
 
 
 def _cut(problem: ProblemSummary) -> str | None:

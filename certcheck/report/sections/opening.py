@@ -76,7 +76,7 @@ def _error(problem: ProblemSummary, target: str) -> str:
 def of_solve(result: SolveResult) -> Section:
     problem, distance, claim = result.problem, result.solution.distance, result.claims.support
     subject = "the exact fit of least penalty" if problem.lambda_ is None else terms.estimator(problem)
-    outcome = f"{selection.verb_for(problem)[1]} {terms.selection(problem)}"
+    outcome = f"{selection.verb_for(problem)[1]} {terms.selection(result)}"
     if claim.status == "holds":
         clause = f"{subject} {terms.provably(terms.grade(result))}{outcome}"
     else:

@@ -10,7 +10,7 @@ def clause(result: Analysis) -> str:
     problem, claim = result.problem, result.claims.support
     estimator, (verb, verbs) = terms.estimator(problem), verb_for(problem)
     provably = terms.provably(claim.evidence) and terms.provably(terms.grade(result))
-    chosen, exactly = _candidate(problem)
+    chosen, exactly = _candidate(result)
     if claim.status == "holds":
         return f"{estimator} {provably}{verbs} {exactly}"
     if claim.status == "undecided":
@@ -35,14 +35,15 @@ def verb_for(problem: ProblemSummary) -> tuple[str, str]:
     return ("select", "selects") if terms.is_about_columns(problem) else ("have", "has")
 
 
-def _candidate(problem: ProblemSummary) -> tuple[str, str]:
+def _candidate(result: Analysis) -> tuple[str, str]:
     """What the candidate selects: in short, and with all that the claim says of it."""
+    problem = result.problem
     if terms.is_about_rank(problem):
         return (f"the candidate's rank of {len(problem.support_names):,}",) * 2
     if not problem.support_names:
         penalised = "penalised " * bool(problem.unpenalised)
         return "the candidate's empty selection", f"no {penalised}{terms.selected(problem)}, like the candidate"
-    chosen, signs = f"the candidate's {terms.selection(problem)}", terms.signs(problem)
+    chosen, signs = f"the candidate's {terms.selection(result)}", terms.signs(problem)
     return chosen, f"exactly {chosen}, with the same {signs}" if signs else f"exactly {chosen}"
 
 
