@@ -43,7 +43,7 @@ def _check_counts(inputs: Inputs) -> None:
 
 def _labels(inputs: Inputs) -> tuple[Floats, tuple[str, str]]:
     """The larger of two numbers is the class 1, as in scikit-learn and glmnet."""
-    found = np.unique(inputs.y).tolist()
+    found = sorted(set((inputs.y + 0.0).tolist()))
     if len(found) > 2:
         shown = ", ".join(f"{label:g}" for label in found[:4]) + ", …" * (len(found) > 4)
         raise InputError(
@@ -52,6 +52,11 @@ def _labels(inputs: Inputs) -> tuple[Floats, tuple[str, str]]:
         )
     low, high = found if len(found) == 2 else sorted((found[0], 0.0 if found[0] > 0 else 1.0))
     return (inputs.y == high).astype(float), inputs.classes or (f"{low:.15g}", f"{high:.15g}")
+
+
+def stored_intercept(inputs: Inputs) -> float | None:
+    """None unless the file holds one for this very fit."""
+    return None if inputs.intercept is None or np.size(inputs.intercept) != 1 else float(np.sum(inputs.intercept))
 
 
 def with_ones(inputs: Inputs, convention: Convention) -> Inputs:
@@ -66,7 +71,7 @@ def with_ones(inputs: Inputs, convention: Convention) -> Inputs:
     def extended(values: Floats | None, last: float) -> Floats | None:
         return None if values is None else np.append(values, last)
 
-    intercept = inputs.intercept or 0.0
+    intercept = stored_intercept(inputs) or 0.0
     return replace(
         inputs,
         X=_WithOnes(inputs.X),

@@ -40,15 +40,12 @@ def _noiseless(study: LikelihoodStudy) -> GaugeClaim:
 
 
 def _support(study: LikelihoodStudy, solved: Solved) -> SupportClaim:
+    """A penalised intercept is set to the solution's, or to 0 if none is proven, so that only features can differ."""
     if not study.setting.convention.penalised_intercept:
         return support(study, solved)
-    # Judge the candidate with the solution's intercept, so that only features can differ.
-    own, found = study.restriction.face.point, solved.restriction.face.point
-    candidate = study.problem.at(np.append(own[:-1], found[-1]))
+    model, own, found = study.problem, study.restriction.face.point, solved.restriction.face.point
+    candidate = model.at(np.append(own[:-1], found[-1] if solved.optimum else 0.0))
     if solved.optimum is None:
-        return support(
-            replace(study, restriction=candidate, optimum=study.structure.examine(candidate, study.lam, None)), solved
-        )
-    if np.sign(own[-1]) == np.sign(found[-1]):
-        return support(study, solved)
-    return support(replace(study, restriction=candidate, optimum=solved.optimum), solved)
+        solved = Solved(model.at(np.append(found[:-1], 0.0)), None)
+    optimum = solved.optimum or study.structure.examine(candidate, study.lam, None)
+    return support(replace(study, restriction=candidate, optimum=optimum), solved)

@@ -13,7 +13,8 @@ from certcheck.api.glm.claims import gather_claims
 from certcheck.api.glm.convexity import RADIUS, local_convexity
 from certcheck.api.glm.routes import Inequality
 from certcheck.api.glm.setting import LikelihoodSetting
-from certcheck.api.glm.structure import SEPARATED, separated
+from certcheck.api.glm.stationary import separated
+from certcheck.api.glm.structure import SEPARATED
 from certcheck.api.glm.study import LikelihoodStudy
 from certcheck.api.recovery import exact_recovery, least_gauge_at_hand, search_least_gauge
 from certcheck.api.routes import NOT_SEARCHED

@@ -31,8 +31,8 @@ def local_convexity(study: LikelihoodStudy, budget: float | None = None) -> Rsc:
     """Quick, or with a budget as narrow brackets. The upper ends are approached as the step from β̄ shrinks."""
     if (tangent := study.hessian.tangent) is None:
         unknown, cone = Interval(0.0, 0.0 if study.injective == "fails" else np.inf), study.cone
-        kind = "noisy" if cone.noisy else "noise_free"
-        return Rsc(tangent=unknown, support=unknown, cone=kind, noise_level=cone.noise_level.upper)
+        level = cone.noise_level.upper
+        return Rsc(tangent=unknown, support=unknown, cone="noisy" if cone.noisy else "noise_free", noise_level=level)
     quadratic = _Quadratic(**study.shared(restriction=tangent.restriction, tangent=tangent), likelihood=study)
     rsc = (quick_convexity(quadratic) if budget is None else bracketed_convexity(quadratic, budget)).constants
     l2, l1 = (None if each is None else _local(each) for each in (rsc.l2, rsc.l1))

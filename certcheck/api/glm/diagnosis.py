@@ -19,7 +19,7 @@ from certcheck.options import Options
 from certcheck.results import Fit
 
 _MATCH = 0.05
-_CLEARLY_BETTER = 10.0
+_CLEARLY_BETTER = 4.0
 
 
 def diagnose(study: LikelihoodStudy, fit: Fit) -> Fit:

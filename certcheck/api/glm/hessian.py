@@ -28,9 +28,8 @@ class Hessian:
         if not np.isfinite(roots.upper).all() or (factor := restriction.factor) is None:
             return Hessian(None, [])
         tangent = TangentCertificate(restriction, factor, target, can_cross(restriction, needed=thorough))
-        spanning = (
-            [factor.basis] if tangent.crossed else [tangent.noiseless, factor.min_norm(point.pull(target.residual))]
-        )
+        spanning = [tangent.noiseless, factor.min_norm(point.pull(target.residual))]
+        spanning += [Vectors.of(factor.basis.mid)] * tangent.crossed
         return Hessian(tangent, [scale_rows(vectors, roots) for vectors in spanning])
 
 

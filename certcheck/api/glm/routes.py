@@ -129,11 +129,14 @@ class Inequality:
         return self._by_witness(witness, study.setting.options.eta or witness.gauge, f"Corollary 4.2, from {nearest}.")
 
     def oracle(self, global_: Route, given: Route | None = None, *, with_lhs: bool = False) -> Oracle:
-        study, routes = self.study, [self.tangent_route(), global_, given]
-        if with_lhs and self._solution is not None:
-            fit = max(0.0, float(study.problem.loss.divergence(self._solution, study.target.predictor).mid))
-            mass = study.lam * float(study.restriction.face.seminorm(Ball.of(self.solved.point)).mid)
-            routes = [r if r is None or r.eta is None else replace(r, lhs=fit + (1 - r.eta) * mass) for r in routes]
-        tangent, found, given = routes
-        assert tangent and found
-        return oracle(study, Routes(tangent, found, _NO_RSC, given))
+        def shown(route: Route) -> Route:
+            return replace(route, lhs=self._left_side(route.eta)) if with_lhs and route.eta is not None else route
+
+        return oracle(self.study, Routes(shown(self.tangent_route()), shown(global_), _NO_RSC, given and shown(given)))
+
+    def _left_side(self, eta: float) -> float:
+        """Computed from the solution."""
+        assert self._solution is not None
+        study = self.study
+        fit = max(0.0, float(study.problem.loss.divergence(self._solution, study.target.predictor).mid))
+        return fit + (1 - eta) * study.lam * float(study.restriction.face.seminorm(Ball.of(self.solved.point)).mid)

@@ -9,7 +9,7 @@ import numpy as np
 from certcheck.api.glm.model import Model, Point
 from certcheck.api.glm.structure import Likelihoods
 from certcheck.api.setting import LambdaSource, Setting
-from certcheck.conventions.glm import with_ones
+from certcheck.conventions.glm import stored_intercept, with_ones
 from certcheck.conventions.tools import resolve
 from certcheck.io.inputs import Inputs
 from certcheck.options import Options
@@ -35,7 +35,7 @@ class LikelihoodSetting(Setting):
         """β̄, with the best intercept if none was stored, and the size up to which blocks of it were taken as zero."""
         model = self.problem
         point, threshold = self.structure.candidate(model, self.inputs, self.options)
-        if self.convention.penalised_intercept and self.inputs.intercept is None:
+        if self.convention.penalised_intercept and stored_intercept(self.inputs) is None:
             loss, lam = model.loss.shifted(point.predictor), self.convention.lam or 0.0
             pull = float(loss.derivatives(np.zeros_like(loss.y))[0].sum())
             best = best_intercept(loss, lam * np.sign(pull)) if abs(pull) > lam else 0.0
@@ -49,7 +49,7 @@ class LikelihoodSetting(Setting):
         notes = list(summary.notes)
         if (classes := self.problem.classes) and classes != ("0", "1"):
             notes.append(f"The model is of the probability of the class {classes[1]}, against {classes[0]}.")
-        if self.convention.intercept and self.inputs.beta_bar is not None and self.inputs.intercept is None:
+        if self.convention.intercept and self.inputs.beta_bar is not None and stored_intercept(self.inputs) is None:
             notes.append("No intercept is stored, so the candidate is given the best one.")
         summary = replace(summary, notes=tuple(notes))
         if not self.convention.penalised_intercept:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certcheck.api.glm.model import Point
+from certcheck.api.glm.model import Model, Point
 from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
 from certcheck.results import Verdict
@@ -29,16 +29,24 @@ class Certificate:
 
 
 def tangent_certificate(point: Point, lam: float, start: Floats | None = None) -> Certificate:
-    if point.too_wide:
+    if point.factor is None:
         return Certificate(lam, "undecided")
-    loss, tilt, search = point.problem.loss, point.tilt(lam), point.tilted(lam)
-    found = search.minimise(point.starts() if start is None else [start])
-    if root := enclose_root(loss, point.matrix, tilt, found):
+    found = point.tilted(lam).minimise(point.starts() if start is None else [start])
+    if root := enclose_root(point.problem.loss, point.matrix, point.tilt(lam), found):
         coordinates = root.coordinates[: point.face.tangent.dim]
         residual = point.problem.residual(root.predictor)
         return Certificate(lam, "holds", Located(coordinates, residual, keeps_margins(point.face, coordinates), root))
-    unbounded = any(has_no_root(loss, point.matrix, tilt, direction) for direction in search.escapes(found))
-    return Certificate(lam, "fails" if unbounded else "undecided")
+    return Certificate(lam, "fails" if _falls_for_ever(point, lam, found) else "undecided")
+
+
+def separated(model: Model) -> bool:
+    """Whether it is proven that no λ has a solution, because the unpenalised columns alone have none."""
+    return _falls_for_ever(model.null, 1.0, model.null.whole)
+
+
+def _falls_for_ever(point: Point, lam: float, reached: Floats) -> bool:
+    directions = point.tilted(lam).escapes(reached)
+    return any(has_no_root(point.problem.loss, point.matrix, point.tilt(lam), direction) for direction in directions)
 
 
 def minimiser_on_tangent(point: Point, lam: float) -> Located | None:

@@ -9,9 +9,9 @@ import numpy as np
 
 from certcheck.api.glm.fit import LikelihoodGradient
 from certcheck.api.glm.model import Model, Point
-from certcheck.api.glm.stationary import Located, minimiser_on_tangent, tangent_certificate
+from certcheck.api.glm.stationary import Located, minimiser_on_tangent, separated, tangent_certificate
 from certcheck.api.structures.group import Groups
-from certcheck.conventions.glm import build_loss
+from certcheck.conventions.glm import build_loss, stored_intercept
 from certcheck.conventions.penalty import build_penalty
 from certcheck.conventions.tools import Convention
 from certcheck.designs.design import Design
@@ -27,9 +27,12 @@ from certcheck.theorems.group.ties import settle_gauge
 from certcheck.theorems.optimum import Optimum, Stationary, examine
 
 if TYPE_CHECKING:
+    from certcheck.api.glm.study import LikelihoodStudy
     from certcheck.api.setting import Setting
     from certcheck.api.study import Study
     from certcheck.solvers.glm.proximal import Penalised
+
+SEPARATED = "The unpenalised columns separate the data, so the objective keeps falling and has no minimiser."
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ class Likelihoods(Groups):
 
     def candidate(self, problem: GroupProblem, inputs: Inputs, options: Options) -> tuple[Point, float | None]:
         cut, threshold = super().candidate(problem, inputs, options)
-        return cast("Model", problem).at(cut.face.point, inputs.intercept), threshold
+        return cast("Model", problem).at(cut.face.point, stored_intercept(inputs)), threshold
 
     def minimise(self, problem: GroupProblem, lam: float, start: Floats | None, budget: float) -> Point:
         model = cast("Model", problem)
@@ -101,9 +104,11 @@ class Likelihoods(Groups):
 
     def uniqueness(self, problem: GroupProblem) -> Claim | None:
         """Independent columns are not enough: there may be no minimiser at all."""
-        if separated(cast("Model", problem)):
+        model = cast("Model", problem)
+        if separated(model):
             return Claim("fails", "enclosed", SEPARATED)
-        return None
+        claim = super().uniqueness(model.null.plain.problem)
+        return claim if claim and claim.status == "fails" else None
 
     def gradient(self, restriction: GroupRestriction) -> LikelihoodGradient:
         return LikelihoodGradient(cast("Point", restriction), self.stationarity(restriction))
@@ -118,18 +123,10 @@ class Likelihoods(Groups):
     def diagnose(self, study: Study, fit: Fit) -> Fit:
         from certcheck.api.glm.diagnosis import diagnose
 
-        return diagnose(study, fit)
+        return diagnose(cast("LikelihoodStudy", study), fit)
 
     def details(self, restriction: GroupRestriction) -> Likelihood:
         return Likelihood(classes=cast("Point", restriction).problem.classes, rsc_radius=None, checked_lambdas=())
-
-
-SEPARATED = "The unpenalised columns separate the data, so the objective keeps falling and has no minimiser."
-
-
-def separated(model: Model) -> bool:
-    """Whether it is proven that no λ has a solution."""
-    return tangent_certificate(model.null, 1.0).exists == "fails"
 
 
 def _search(model: Model) -> Penalised:

@@ -9,8 +9,6 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from certcheck.api.fit import FITTED
 from certcheck.api.glm.fit import LikelihoodGradient
 from certcheck.api.glm.hessian import Hessian
@@ -108,8 +106,10 @@ class LikelihoodStudy(Study):
 
     @cached_property
     def noiseless_gauge(self) -> Gauge:
-        tangent = self.hessian.tangent
-        return self._settled(Gauge(tangent.shares(np.inf)) if tangent else Gauge.unknown(self.restriction))
+        if (tangent := self.hessian.tangent) is None:
+            return Gauge.unknown(self.restriction)
+        dual = tangent.restriction.problem.design.adjoint(tangent.noiseless)
+        return self._settled(Gauge(self.restriction.face.shares(dual)))
 
     def curve(self, grid: list[float]) -> list[tuple[float, float]]:
         """At the λ that were checked, since any other would cost a pass."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import groupby
 
 import numpy as np
@@ -15,23 +15,24 @@ from certcheck.theorems.gauge import Gauge
 from certcheck.theorems.optimum import examine
 
 # Distances from λ, in octaves, the most telling first. A fit's support often lasts for under 1%.
-_RUNGS = (1 / 32, 1, 1 / 256, 1 / 4, 3, 1 / 2, 2, 1 / 8)
-_FREE_WORK = 2e8  # n·(dim T)² over all rungs on one side: a few hundredths of a second
+_RUNGS = (1 / 64, 1, 1 / 8, 1 / 512, 3, 1 / 2, 2, 1 / 4)
+_FREE_WORK = 2e8  # multiplications for the rungs on one side: a few hundredths of a second
 _OCTAVES_SEARCHED = np.arange(1, -12.5, -0.5)  # from λ_max, when no λ is given
 
 
 def ladder(point: Point, middle: Certificate, *, thorough: bool) -> list[Certificate]:
-    """Certificates on both sides of one, by increasing λ. A large support gets fewer."""
-    n, dimension = point.matrix.shape
-    count = max(2, int(_FREE_WORK * (100 if thorough else 1) / (n * max(dimension, 1) ** 2)))
-    rungs = np.sort(_RUNGS[:count])
+    """Certificates on both sides of one, by increasing λ. A large problem gets fewer."""
+    n, p = point.problem.design.shape
+    work = _FREE_WORK * (100 if thorough else 1)
+    products, solves = work / (n * p), work / (5 * n * (point.face.tangent.dim**2 + 100))
+    rungs = np.sort(_RUNGS[: int(min(solves, max(products, 2)))])  # a few products add little to a pass
     below, above = (_walk(point, middle, middle.lam * 2.0 ** (side * rungs)) for side in (-1, 1))
     return [*reversed(below), middle, *above]
 
 
-def _walk(point: Point, last: Certificate | None, lambdas: Sequence[float] | np.ndarray) -> list[Certificate]:
+def _walk(point: Point, last: Certificate | None, lambdas: Iterable[float]) -> list[Certificate]:
     found = []
-    for lam in lambdas if point.factor else ():
+    for lam in lambdas:
         if 0 < lam < np.inf:
             last = tangent_certificate(
                 point, float(lam), last.located.root.coordinates.mid if last and last.located else None

@@ -28,7 +28,7 @@ class Root:
 def enclose_root(loss: Loss, matrix: Floats, tilt: Ball, point: Floats, bend: Ball | None = None) -> Root | None:
     """Prove that the minimiser lies near any `point`, or return None.
 
-    Let K = AᵀWA, with W at most the curvature at the point; ν = ‖∇f‖ and aᵢ = ‖Aᵢ‖ in the norm of K⁻¹; and m = ν·max aᵢ.
+    Let K = AᵀWA, with W at most the curvature at the point; ν = ‖∇f‖ and aᵢ = ‖Aᵢ‖ in the norm of K⁻¹; m = ν·max aᵢ.
     A step h of K-norm r moves predictor i by at most aᵢr, so its secant slope is at least wᵢ/(1 + aᵢr). If m < 1, f
     therefore rises along h once r > ν/(1 − m). A penalty whose gradient is `tilt` at the point, and grows by at least
     ‖bend·h‖² along h, adds bendᵀbend to K.
