@@ -20,7 +20,7 @@ _TRIAL_DEPTHS = (0.3, 0.65)  # where to try η, from the least possible to that 
 
 
 def estimate(study: Study, least: LeastGauge, solved: Solved, budget: float) -> Estimation:
-    paper = sharp = refined = Estimate(reason="It needs a certificate with η below 1, and none was proven.")
+    paper = sharp = refined = Estimate(reason="No certificate with η below 1 was found.")
     if (tangent := study.tangent) and (witnesses := _witnesses(study, least, budget)):
         paper = best_estimate(witnesses, partial(proposition_5_3, tangent, study.lam), "Proposition 5.3.")
         reason = "Proposition 5.3, sharpened with the whole of Theorem 3.2."
@@ -63,6 +63,6 @@ def best_estimate(witnesses: list[Witness], bound: Callable[[Witness], Distances
 def _anchored(study: Study, solved: Solved) -> Estimate:
     solution = solved.optimum.solution if solved.optimum and solved.optimum.alone == "holds" else None
     if solution is None:
-        return Estimate(reason="It needs a solution that is proven unique.")
+        return Estimate(reason="It needs the solution to be unique.")
     distances = anchored(solution, study.restriction.face, study.target)
-    return Estimate(reason="From a solve, with its proven error.", l2=distances.l2, off_support=distances.mass)
+    return Estimate(reason="From a solve, with a bound on its error.", l2=distances.l2, off_support=distances.mass)

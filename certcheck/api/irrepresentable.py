@@ -18,7 +18,7 @@ def irrepresentable(study: Study, gauge: Gauge) -> GaugeClaim:
         reason = f"{study.dependence}. So the fit on it is not unique, and there is no tangent certificate."
         return GaugeClaim("fails", "exact", reason, eta)
     if study.injective == "undecided":
-        reason = "The columns of the support are too nearly dependent to be proven independent."
+        reason = "The columns of the support are too nearly dependent for floating point."
         return GaugeClaim("undecided", "enclosed", reason, eta)
     if not inactive.any():
         reason = "Vacuous: everything penalised is in the support, so there is nothing left to break the condition."
@@ -50,4 +50,4 @@ def _reason(study: Study, gauge: Gauge, status: str, worst: tuple[Block, ...], *
         )
     count = max(1, int((gauge.ends[0] >= study.eta).sum()))
     subject = worst[0].name if count == 1 else f"{count} {unit}s, led by {worst[0].name},"
-    return f"Outside the support, the pull on {subject} is {'not below' if strictly else 'above'} {eta}."
+    return f"Outside the support, the pull on {subject} is {f'{eta} or more' if strictly else f'above {eta}'}."

@@ -27,9 +27,10 @@ def verify_path(inputs: Inputs, options: Options) -> list[VerifyResult]:
     coefficients, values = inputs.path
     stored = resolve(inputs, options).parameter_name
     key = stored if stored in inputs.parameters else "lambda"
+    intercepts = [None] * len(values) if inputs.intercept is None else np.resize(inputs.intercept, len(values)).tolist()
     fits = [
-        replace(inputs, path=None, beta_bar=point, parameters={**inputs.parameters, key: value})
-        for point, value in zip(coefficients.T, values.tolist(), strict=True)
+        replace(inputs, path=None, beta_bar=point, intercept=intercept, parameters={**inputs.parameters, key: value})
+        for point, intercept, value in zip(coefficients.T, intercepts, values.tolist(), strict=True)
     ]
     conventions = [resolve(fit, options) for fit in fits]
     first = conventions[0]

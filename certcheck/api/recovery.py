@@ -89,7 +89,7 @@ def exact_recovery(study: Study, least: LeastGauge, *, searched: bool) -> Recove
         return RecoveryClaim("fails", "exact", reason, *ends)
     reason = "Not searched for. Run `certcheck bound`, or pass --require exact_recovery."
     if searched:
-        reason = "Neither a certificate below 1 nor a better vector with exactly the same fit could be proven."
+        reason = "Neither a certificate below 1 nor a better vector with exactly the same fit was found."
     return RecoveryClaim("undecided", "enclosed", reason, *ends)
 
 

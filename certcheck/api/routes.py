@@ -57,7 +57,9 @@ def tangent_route(study: Study) -> Route:
         return _by_witness(study, witness, eta, "Corollary 4.4, from the tangent certificate.")
     if study.gauge.below(study.eta, strictly=False) == "fails":
         return Route(status="not_applicable", reason=f"Corollary 4.4 needs (21) to be at most {study.eta:g}.")
-    return Route(status="undecided", reason=f"Corollary 4.4 needs (21) to be at most {study.eta:g}, which is unproven.")
+    return Route(
+        status="undecided", reason=f"Corollary 4.4 needs (21) to be at most {study.eta:g}, which is undecided."
+    )
 
 
 def global_witness(study: Study, eta: float, least: LeastGauge, budget: float) -> Witness | None:
@@ -92,7 +94,7 @@ def global_route(study: Study, least: LeastGauge, budget: float) -> Route:
     if witness := global_witness(study, study.eta, least, budget):
         return _by_witness(study, witness, study.eta, "Theorem 3.2, from the best certificate (7) at this η.")
     if least.bracket.lower > study.eta:
-        return Route(status="fails", reason=f"It is proven that no certificate exists at η = {study.eta:g}.")
+        return Route(status="fails", reason=f"No certificate exists at η = {study.eta:g}.")
     if study.tangent is None:
         return route_without_factor(study)
     return Route(status="undecided", reason=f"No certificate was found at η = {study.eta:g}, and none was ruled out.")
@@ -100,12 +102,12 @@ def global_route(study: Study, least: LeastGauge, budget: float) -> Route:
 
 def rsc_route(study: Study, cone: Cone, rate: float) -> Route:
     if not cone.noisy:
-        reason = f"(22) needs the noise level η̃, which is about {cone.noise_level.upper:.4g}, below η = {study.eta:g}."
+        reason = f"The noise pulls by about {cone.noise_level.upper:.4g}, and must stay below η = {study.eta:g}."
         return Route(status="not_applicable", reason=reason)
     if study.tangent is None:
         return route_without_factor(study)
     if np.isinf(rate):
-        return Route(status="undecided", reason="(22) needs a positive RSC constant, and none was proven.")
+        return Route(status="undecided", reason="It needs an RSC constant whose lower end is positive.")
     term = convexity_term(cone, rate, study.lam)
     return proven_route(study, study.eta, term, "(22), with the RSC constant in the direction of the signs.")
 
@@ -135,7 +137,7 @@ def given_route(study: Study, estimation: Estimation) -> Route | None:
         if witness.gauge <= study.eta:
             reason = f"Theorem 3.2, from the nearest exact certificate to yours: {size}."
             routes.append(_by_witness(study, witness, study.setting.options.eta or witness.gauge, reason))
-    useless = Route(status="undecided", reason=f"Your certificate proves no bound: {size}.")
+    useless = Route(status="undecided", reason=f"Your certificate gives no bound: {size}.")
     return min((route for route in routes if route.rhs is not None), key=lambda route: route.rhs or 0, default=useless)
 
 

@@ -48,13 +48,16 @@ class Setting:
         return tuple(self.problem.name(int(block)) for block in blocks)
 
     def column_names(self, columns: Iterable[int]) -> tuple[str, ...]:
-        names = self.inputs.feature_names
-        if self.shape and (names is None or len(names) != self.problem.design.shape[1]):
-            entries = (np.unravel_index(j, self.shape) for j in columns)
-            return tuple(
-                f"{'entry' if names is None else names[int(i[0])]} [{', '.join(map(str, i))}]" for i in entries
-            )
-        return tuple(f"column {j}" if names is None else names[int(j)] for j in columns)
+        names, y = self.inputs.feature_names, self.inputs.y
+
+        def feature(j: int) -> str:
+            return f"column {j}" if names is None else names[j]
+
+        if y.ndim == 2:
+            return tuple(f"{feature(int(j) // y.shape[1])}, response {j % y.shape[1]}" for j in columns)
+        if self.shape and names is None:
+            return tuple(f"entry [{', '.join(map(str, np.unravel_index(j, self.shape)))}]" for j in columns)
+        return tuple(feature(int(j)) for j in columns)
 
     @property
     def shape(self) -> tuple[int, ...] | None:

@@ -10,6 +10,7 @@ from certcheck.errors import InputError
 from certcheck.io.inputs import Inputs
 from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
+from certcheck.offered import OFFERED
 from certcheck.options import Options
 from certcheck.problem import Restriction
 from certcheck.results import Claim, Solution, SolveClaims, SolveResult, SparseVector
@@ -50,7 +51,8 @@ def _estimator(setting: Setting, lam: float) -> tuple[Restriction, SolveClaims, 
     restriction, distance = solved.restriction, np.inf
     support = Claim("undecided", "numerical", "The solution is too near a change of support to prove which it has.")
     if solved.optimum and (exact := solved.optimum.solution):
-        support = Claim("holds", solved.optimum.evidence, "An exact solution has exactly this support.")
+        pattern = OFFERED[setting.problem.regularizer].pattern
+        support = Claim("holds", solved.optimum.evidence, f"An exact solution has the same {pattern} as this one.")
         distance = min(solved.optimum.radius, float(Ball.of(exact.rad).norm().upper))
     gradient = setting.structure.gradient(restriction)
     objective, response = gradient.objective(lam), setting.problem.response.mid

@@ -131,7 +131,7 @@ class Structure(ABC, Generic[P, R]):
         return None
 
     def refined(self, study: Study, witnesses: list[Witness]) -> Estimate:
-        return Estimate(reason="Section 6.1 is about the l1 and group penalties.")
+        return Estimate(reason="Only for the l1 and group penalties.")
 
     def classical(self, study: Study, *, thorough: bool) -> Classical:
         return Classical(None, None, None)
