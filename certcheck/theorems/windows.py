@@ -1,5 +1,7 @@
 """Ranges of λ in which (21) holds and the signs are kept. Both ends of each are proven, and convexity does the rest."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from certcheck.numerics.ball import EPS, TINY, Ball
@@ -21,12 +23,12 @@ def certificate_window(tangent: TangentCertificate, threshold: float) -> Window 
     if not first <= last:
         return None
 
-    def proven(ends: np.ndarray) -> float | None:
+    def proven(ends: Iterable[float]) -> float | None:
         inside = (float(lam) for lam in ends if first <= lam <= last)
         return next((lam for lam in inside if tangent.shares(lam).upper.max() < threshold), None)
 
     lower = proven(first * _INWARD_STEPS)
-    upper = None if lower is None else proven(np.unique(last / _INWARD_STEPS)[::-1])
+    upper = None if lower is None else proven(dict.fromkeys((last / _INWARD_STEPS).tolist()))
     return None if lower is None or upper is None else (min(lower, upper), max(lower, upper))
 
 
