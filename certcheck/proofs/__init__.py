@@ -1,0 +1,1 @@
+"""Write a proof of a result, and hand a saved one to the checker with its data."""

@@ -1,0 +1,29 @@
+"""Arrays in the forms that a proof and its checker take."""
+
+import numpy as np
+
+from certcheck.checker.format import Record
+from certcheck.designs.storage import Storage
+from certcheck.numerics.arrays import Floats
+
+
+def whole(X: Storage) -> Floats:
+    matrix = np.zeros(X.shape)
+    for rows, columns, values in X.tiles():
+        matrix[rows, columns] = values if isinstance(values, np.ndarray) else values.toarray()
+    return matrix
+
+
+def sparse(vector: Floats) -> Record:
+    indices = np.flatnonzero(vector)
+    return {"indices": indices.tolist(), "values": vector[indices].tolist()}
+
+
+def dense(vector: Record, size: int) -> Floats:
+    values = np.zeros(size)
+    values[vector["indices"]] = vector["values"]
+    return values
+
+
+def finite(bound: float | None) -> float | None:
+    return float(bound) if bound is not None and np.isfinite(bound) else None
