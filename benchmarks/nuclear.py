@@ -20,11 +20,11 @@ print((np.linalg.svd(beta.value, compute_uv=False) > 1e-2).sum())
 """
 
 
-def write_problem(path, size, rank, entries, lam):
+def write_problem(path, size, rank, entries, noise, lam):
     rng = np.random.default_rng(0)
     left, right = rng.standard_normal((2, size, rank))
     rows, cols = np.divmod(rng.choice(size * size, entries, replace=False), size)
-    y = sum(left[rows, k] * right[cols, k] for k in range(rank)) + 0.1 * rng.standard_normal(entries)
+    y = sum(left[rows, k] * right[cols, k] for k in range(rank)) + noise * rng.standard_normal(entries)
     np.savez(path, rows=rows, cols=cols, y=y, U=left, V=right, **{"lambda": lam})
 
 
@@ -48,12 +48,13 @@ def verify(title, path):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "completion.npz"
-        write_problem(path, 200, 3, 12_000, 8.0)
-        ours = verify("200 × 200, rank 3, 12,000 entries", path)
-        rank, clock, cpu, _ = run("-c", CVXPY, path)
-        print(f"  CVXPY finds rank {rank.strip()} in {clock:.1f} s, {cpu:.1f} s of CPU")
-        print(f"  ratio: {clock / ours[0]:.0f}× by the clock, {cpu / ours[1]:.0f}× by CPU")
-        write_problem(path, 5000, 10, 2_000_000, 20.0)
+        for noise in (0.1, 0.01, 0.001):  # CVXPY's solver needs more iterations as λ falls
+            write_problem(path, 200, 3, 12_000, noise, 80 * noise)
+            ours = verify(f"200 × 200, rank 3, 12,000 entries, noise {noise}, λ = {80 * noise:g}", path)
+            rank, clock, cpu, _ = run("-c", CVXPY, path)
+            print(f"  CVXPY finds rank {rank.strip()} in {clock:.1f} s, {cpu:.1f} s of CPU")
+            print(f"  ratio: {clock / ours[0]:.0f}× by the clock, {cpu / ours[1]:.0f}× by CPU")
+        write_problem(path, 5000, 10, 2_000_000, 0.1, 20.0)
         verify("5,000 × 5,000, rank 10, 2,000,000 entries", path)
 
 

@@ -83,7 +83,8 @@ def truncate(inputs: Inputs, options: Options, sensor: Sensor) -> tuple[Factors,
             raise InputError(f"--rank is {rank}, but the candidate has rank {factors.rank}. Pass at most that.")
         factors = factors.leading(rank)
     elif options.threshold is None and inputs.factors is None:
-        noise_only = whole.values[0] * sensor.norm <= _NOTHING_FITTED * np.linalg.norm(inputs.y)
+        faint = whole.values[0] * sensor.norm <= _NOTHING_FITTED * np.linalg.norm(inputs.y)
+        noise_only = faint and factors.rank == min(shape)  # a conic solver's zero
         factors = factors.leading(0 if noise_only else _rank_at_gap(whole.values))
     dropped = float(whole.values[factors.rank :].max(initial=0.0))
     return factors, (options.threshold or dropped) if dropped > whole.rounding else None

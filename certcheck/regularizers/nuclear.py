@@ -164,6 +164,10 @@ class NuclearFace(Face):
     def computed_gauge(self, dual: Floats) -> float:
         return computed_norm(self.factors.off(dual.reshape(self.factors.shape))) if self.inactive.any() else 0.0
 
+    def lambda_range(self, fixed: Floats, noise: Floats, threshold: float) -> tuple[float, float]:
+        """A little inside, since each end that then fails its proof costs a decomposition."""
+        return super().lambda_range(fixed, noise, threshold * (1 - 1e-6))
+
     def gauge_norms(self, duals: Ball) -> Ball:
         """ΣcₖBₖ is [B₁ … Bₖ] times a matrix of norm ‖c‖, and likewise for the transposes."""
         parts = [self.tangent.off(duals[:, column]) for column in range(duals.shape[1])]

@@ -137,6 +137,12 @@ def test_a_fit_by_another_solver_is_cut_at_its_gap():
     assert instance.verify(instance.solution(), lam=instance.lam / 2, tool="softimpute").fit.kind == "solution"
 
 
+def test_only_a_faint_matrix_of_full_rank_is_zero():
+    instance = completion(3)
+    assert instance.verify(instance.matrix * 1e-12).details.rank == 1
+    assert instance.verify(np.random.default_rng(0).normal(size=(8, 7)) * 1e-12).details.rank == 0
+
+
 def test_rank_threshold_and_factors():
     instance = completion(3)
     blurred = instance.matrix + 1e-3 * np.random.default_rng(0).standard_normal(instance.matrix.shape)

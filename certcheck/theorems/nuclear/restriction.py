@@ -25,7 +25,7 @@ class NuclearProblem(Problem):
     sensor: Sensor = field(kw_only=True)  # the same X as `design`
 
     def name(self, block: int) -> str:
-        return f"singular direction {block}"
+        return f"singular direction {block + 1}"
 
     def at(self, point: Floats) -> NuclearRestriction:
         return NuclearRestriction(self, self.penalty.face(point))
