@@ -7,13 +7,14 @@ from certcheck.errors import InputError
 
 if TYPE_CHECKING:
     from certcheck.api.library import bound, solve, verify, verify_path
+    from certcheck.api.plan import plan
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "__version__", "bound", "solve", "verify", "verify_path"]
+__all__ = ["InputError", "__version__", "bound", "plan", "solve", "verify", "verify_path"]
 
 
 def __getattr__(name: str) -> Any:
     # Deferred, so that `certcheck --help` loads no NumPy.
     if name in __all__:
-        return getattr(import_module("certcheck.api.library"), name)
+        return getattr(import_module("certcheck.api.plan" if name == "plan" else "certcheck.api.library"), name)
     raise AttributeError(f"module 'certcheck' has no attribute {name!r}")
