@@ -3,7 +3,7 @@
 import click
 
 from certcheck import __version__
-from certcheck.cli import flags, housekeeping, questions
+from certcheck.cli import check, flags, housekeeping, plan, questions
 
 
 @click.group(
@@ -11,6 +11,8 @@ from certcheck.cli import flags, housekeeping, questions
         questions.verify,
         questions.bound,
         questions.solve,
+        plan.plan,
+        check.check,
         housekeeping.inspect,
         housekeeping.example,
         housekeeping.schema,

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from certcheck.check_result import CheckResult
+from certcheck.plan_result import PlanResult
 from certcheck.report.document import Document, Folded, section
 from certcheck.report.failures import FileFailure
 from certcheck.report.sections import (
     advice,
     bounds,
+    check,
     claims,
     contents,
     curvature,
@@ -15,6 +18,7 @@ from certcheck.report.sections import (
     fit,
     objective,
     opening,
+    plan,
     pulls,
     solution,
     summary,
@@ -96,5 +100,7 @@ REPORTS: dict[type[Result], Callable[[Any], Document]] = {
     VerifyResult: _verify,
     BoundResult: _bound,
     SolveResult: _solve,
+    PlanResult: plan.report,
+    CheckResult: check.report,
     InspectResult: _inspect,
 }

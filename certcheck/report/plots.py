@@ -1,4 +1,4 @@
-"""Plots, as data. A page draws them and a terminal leaves them out, so the text must stand without them."""
+"""Plots, as data. A page draws them and a terminal leaves most out, so the text must stand without them."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -64,6 +64,7 @@ class Plot:
     series: tuple[Series, ...]
     rules: tuple[Rule, ...] = ()
     bands: tuple[Band, ...] = ()
+    sketched: bool = False  # a terminal draws it too; its y must run from 0 to 1
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Lays a document out for a terminal, or for a pipe."""
 
-from typing import TextIO
+from typing import TextIO, TypeGuard
 
 from rich import table as rich_table
 from rich.console import Console, RenderableType
@@ -8,8 +8,9 @@ from rich.padding import Padding
 from rich.text import Text
 
 from certcheck.report.characters import legible
-from certcheck.report.document import Bars, Bullets, Cell, Document, PageOnly, Phrase, Row, Table, Written
-from certcheck.report.plots import Tone
+from certcheck.report.document import Bars, Bullets, Cell, Document, Element, PageOnly, Phrase, Row, Table, Written
+from certcheck.report.plots import Plot, Tone
+from certcheck.report.sketch import sketch
 
 WIDTH = 80
 INDENT = 2
@@ -31,10 +32,10 @@ def render(document: Document, stream: TextIO) -> str:
     """The text to write to `stream`, in the width, colours and characters that it can take."""
     console = Console(file=stream)
     console.width = min(console.width, WIDTH) if console.is_terminal else WIDTH
-    layout = _Layout(console.encoding)
+    layout = _Layout(console.encoding, console.width - INDENT)
     with console.capture() as capture:
         for section in document.sections:
-            written = [element for element in section.elements if not isinstance(element, PageOnly)]
+            written = [each for each in section.elements if _is_shown(each)]
             if not written:
                 continue
             if section.heading:
@@ -45,16 +46,21 @@ def render(document: Document, stream: TextIO) -> str:
     return "\n".join(line.rstrip() for line in capture.get().rstrip().split("\n"))
 
 
+def _is_shown(element: Element) -> TypeGuard[Written | Plot]:
+    return element.sketched if isinstance(element, Plot) else not isinstance(element, PageOnly)
+
+
 class _Layout:
-    def __init__(self, encoding: str) -> None:
+    def __init__(self, encoding: str, width: int) -> None:
         self._encoding = encoding
+        self._width = width
 
     def text(self, cell: Cell) -> Text:
         """The one door from a string to rich, which reads no markup or emoji codes in a `Text`."""
         phrase = cell if isinstance(cell, Phrase) else Phrase(cell)
         return Text.assemble((legible(phrase.text, self._encoding), STYLES[phrase.tone]))
 
-    def element(self, element: Written) -> RenderableType:
+    def element(self, element: Written | Plot) -> RenderableType:
         match element:
             case Table(rows, header, figures):
                 heading = [[self.text(Phrase(title, "quiet")) for title in header]] if header else []
@@ -63,6 +69,8 @@ class _Layout:
                 return _grid([[self.text("•"), self.text(item)] for item in items], gap=1)
             case Bars():
                 return self._bars(element)
+            case Plot():
+                return Text("\n").join(map(self.text, sketch(element, self._width)))
         return self.text(element)
 
     def _bars(self, chart: Bars) -> RenderableType:

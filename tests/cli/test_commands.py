@@ -123,3 +123,9 @@ def test_the_schema_is_valid_and_strict(run):
     assert validator.is_valid(result)
     for spoiled in ({"verdict": "maybe"}, {"extra": 1}, {"windows": result["windows"] | {"support": [1.0]}}):
         assert not validator.is_valid(result | spoiled)
+
+
+@pytest.mark.parametrize("command", ["verify", "bound"])
+def test_a_proof_is_written_beside_the_same_result_and_checks(run, command):
+    assert run(f"{command} diabetes.npz --proof proof.json").out == run(f"{command} diabetes.npz").out
+    assert run("check proof.json diabetes.npz --json").json["verdict"] == "holds"

@@ -86,7 +86,7 @@ def _band(band: Band, colour: str, x: Scale) -> Markup:
 def _rule(rule: Rule, x: Scale, y: Scale) -> Iterator[Markup]:
     if rule.axis == "x" and x.holds(rule.value):
         yield _upright(x.fraction(rule.value), "rule")
-        yield _beside(rule.label, x.fraction(rule.value), 1.0, 12)
+        yield _beside(rule.label, x.fraction(rule.value), 1.0, -2)
     elif rule.axis == "y" and y.holds(rule.value):
         yield _across(y.fraction(rule.value), "rule")
         yield _beside(rule.label, 1.0, y.fraction(rule.value), -5)
