@@ -1,0 +1,72 @@
+"""`plan`: how many samples, and which λ, a Gaussian design needs. Sizes alone load none of the machinery of proof."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from certcheck.api.plan.request import Request
+from certcheck.api.plan.subject import Subject, from_sizes
+from certcheck.options import Selection
+from certcheck.plan_result import PlanResult
+from certcheck.planning.chances import Chances
+from certcheck.planning.noise import with_noise
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+_ARRAYS = ("groups", "weights", "D", "D_blocks", "edges")
+
+
+def plan(beta_bar: ArrayLike | str | os.PathLike[str] | None = None, **keywords: Any) -> PlanResult:
+    """How many Gaussian samples recover a signal, given by its sizes, as an array, or as the path of a file.
+
+    The keywords are the command's options, as in `plan(p=512, sparsity=10, n=124)`, with `lam` for --lambda. An array
+    may come with `groups`, `weights`, `D`, `D_blocks` and `edges`.
+    """
+    arrays = {name: value for name in _ARRAYS if (value := keywords.pop(name, None)) is not None}
+    request = Request(**{name: value for name, value in keywords.items() if value is not None})
+    if isinstance(beta_bar, str | os.PathLike):
+        return plan_for(request, os.fspath(beta_bar), Selection(), arrays)
+    return plan_for(request, None, Selection(), arrays if beta_bar is None else arrays | {"beta_bar": beta_bar})
+
+
+@np.errstate(all="ignore")
+def plan_for(request: Request, file: str | None, selection: Selection, arrays: dict[str, Any]) -> PlanResult:
+    request = request.checked()
+    if file is None and not arrays and selection == Selection():
+        return _answer(from_sizes(request), request)
+    from certcheck.api.plan.candidate import from_candidate
+
+    return _answer(from_candidate(request, file, selection, arrays), request)
+
+
+def _answer(subject: Subject, request: Request) -> PlanResult:
+    chances = Chances(subject.geometry, request.eta)
+    dimension, samples = chances.dimension, chances.samples(request.confidence)
+    enough = max(samples.guaranteed, samples.irrepresentable or 0)
+    simulation = noise = None
+    if request.simulate:
+        from certcheck.api.plan.simulation import simulate
+
+        simulation = simulate(subject, chances, request)
+    if request.sigma is not None:
+        noise = with_noise(subject.geometry, request.n or enough, request.sigma, request.eta, request.confidence)
+    interval = dimension.value - dimension.error, dimension.value + dimension.error
+    return PlanResult(
+        signal=subject.signal,
+        confidence=request.confidence,
+        eta=request.eta,
+        seed=request.seed,
+        statistical_dimension=dimension.value,
+        statistical_dimension_interval=interval if dimension.error else None,
+        paper_bound=subject.paper_bound,
+        basis=subject.geometry.basis,
+        samples=samples,
+        probability=None if request.n is None else chances.at(request.n),
+        noise=noise,
+        simulation=simulation,
+        curve=chances.curve([samples.guaranteed, enough, request.n or enough]),
+    )

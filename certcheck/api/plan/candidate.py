@@ -1,0 +1,143 @@
+"""The signal that a stored candidate describes. A stored X only helps to tell which coefficients are zero."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from math import prod
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+
+from certcheck.api.opening import require_candidate
+from certcheck.api.plan.request import Request
+from certcheck.api.plan.subject import Subject, low_rank
+from certcheck.api.setting import Setting
+from certcheck.conventions.tools import resolve
+from certcheck.errors import InputError
+from certcheck.io.inputs import Inputs
+from certcheck.io.lazy import LazyArray
+from certcheck.io.memory import adapt_all, from_adapted
+from certcheck.io.reading import inspect, read
+from certcheck.io.roles import ROLES
+from certcheck.options import Options, Selection
+from certcheck.plan_result import Signal
+from certcheck.planning.geometry import Geometry
+from certcheck.planning.groups import GroupGeometry, paper_bound
+from certcheck.regularizers.face import Face
+from certcheck.regularizers.group import GroupFace
+from certcheck.results import Entry
+
+if TYPE_CHECKING:
+    from certcheck.regularizers.conic import ConicFace
+
+_TWO_TERMS = ("mixed", "sparse_group")
+_PENALTY_ARRAYS = ("groups", "weights", "shape", "analysis", "analysis_blocks", "edges")
+_ZERO = "The penalty is zero at the candidate, so there is nothing to plan for. Pass another, or a lower --threshold."
+
+
+def from_candidate(request: Request, file: str | None, selection: Selection, arrays: dict[str, Any]) -> Subject:
+    if file is None and "beta_bar" not in arrays:
+        raise InputError(
+            "Groups, weights and --beta go with a FILE, or from Python a candidate. Pass one, or sizes alone."
+        )
+    request.refuse(("p", "sparsity"), "describes a signal, and so does the candidate. Pass one or the other.")
+    if not (two_terms := request.regularizer in _TWO_TERMS):
+        request.refuse(("lam", "lam_group"), f"matters only to {' and '.join(_TWO_TERMS)}. Leave it out.")
+    options = Options(
+        regularizer=request.regularizer or "l1",
+        lam=request.lam if two_terms else 1.0,
+        lam_group=request.lam_group,
+        ridge=0.0,
+        intercept=False,
+        standardize=False,
+        group_size=request.group_size,
+        shape=request.shape,
+        rank=request.rank,
+        threshold=request.threshold,
+    )
+    with ExitStack() as stack:
+        inputs = _open(stack, file, selection, arrays, options)
+        require_candidate(inputs)
+        if inputs.y.ndim == 2:
+            raise InputError("A plan is for one response, and there are several. Pass one column of the candidate.")
+        is_matrix = options.regularizer == "nuclear"
+        subject, threshold = _matrix(inputs, options) if is_matrix else _vector(inputs, options, request.seed)
+    notes = [f"Parts of the candidate up to {threshold:.3g} in size were taken as zero."] if threshold else []
+    notes += ["An intercept is not counted. It costs one more sample."] if inputs.intercept is not None else []
+    return replace(subject, signal=replace(subject.signal, source=inputs.source, notes=(*subject.signal.notes, *notes)))
+
+
+def _open(stack: ExitStack, file: str | None, selection: Selection, arrays: dict[str, Any], options: Options) -> Inputs:
+    given = adapt_all(arrays)
+    if file is None:
+        if "beta_bar" not in given:
+            raise InputError("Factors alone do not state a signal here. Pass their product, or a shape and a rank.")
+        return from_adapted(given | _stand_in(given["beta_bar"].shape), options, needs_candidate=True)
+    try:
+        return stack.enter_context(read(file, selection, options, given=given))
+    except InputError:
+        if file == "-" or not (entry := _lone_candidate(inspect(file, selection, options).entries)):
+            raise
+    selection = replace(selection, beta=selection.beta or entry.key)
+    return stack.enter_context(read(file, selection, options, given=given | _stand_in(entry.shape)))
+
+
+def _lone_candidate(entries: Sequence[Entry]) -> Entry | None:
+    """In a file that holds no observations."""
+    if len(entries) == 1:
+        return entries[0]
+    if any(entry.role in ("y", "H") for entry in entries):
+        return None
+    named = [entry for entry in entries if entry.key.lower() in ROLES["beta_bar"].names.split()]
+    return next(iter([entry for entry in entries if entry.role == "beta_bar"] or named), None)
+
+
+def _stand_in(shape: tuple[int, ...]) -> dict[str, LazyArray]:
+    """Before any data are collected there is no X, so one row of ones takes its place."""
+    return adapt_all({"X": np.ones((1, prod(shape))), "y": np.zeros(1)})
+
+
+def _matrix(inputs: Inputs, options: Options) -> tuple[Subject, float | None]:
+    """Only the rank matters, so the limits on proofs do not apply."""
+    from certcheck.conventions.nuclear import build_problem, truncate
+
+    factors, threshold = truncate(inputs, options, build_problem(inputs, options, resolve(inputs, options)).sensor)
+    if not factors.rank:
+        raise InputError(_ZERO)
+    return low_rank(factors.shape, factors.rank), threshold
+
+
+def _vector(inputs: Inputs, options: Options, seed: int) -> tuple[Subject, float | None]:
+    setting = Setting.of(inputs, options)
+    restriction, threshold = setting.structure.candidate(setting.problem, inputs, options)
+    face, convention = restriction.face, setting.convention
+    if not face.active.any():
+        raise InputError(_ZERO)
+    geometry, bound = _geometry(face, seed)
+    signal = Signal(
+        regularizer=convention.regularizer,
+        p=geometry.p,
+        shape=setting.shape,
+        blocks=len(face.active),
+        active=int(face.active.sum()),
+        tangent_dimension=geometry.tangent,
+        notes=setting.problem.notes,
+    )
+    stated = replace(options, lam=convention.lam, lam_group=convention.lam_group, threshold=0.0)
+    arrays = {name: getattr(inputs, name) for name in _PENALTY_ARRAYS} | {"beta_bar": face.point}
+    return Subject(signal, geometry, bound, stated, lambda: arrays), threshold
+
+
+def _geometry(face: Face, seed: int) -> tuple[Geometry, float | None]:
+    """With the paper's bound, where it has one."""
+    if not isinstance(face, GroupFace):
+        from certcheck.planning.sampled import sampled_geometry
+
+        return sampled_geometry(cast("ConicFace", face), seed), None
+    sizes, weights = face.penalty.blocks.sizes, face.penalty.weights
+    slope = float(np.hypot.reduce(weights[face.active]))
+    geometry = GroupGeometry.pooled(len(face.point), slope, sizes[face.inactive], weights[face.inactive])
+    alike = not (np.ptp(sizes) or np.ptp(weights))
+    return geometry, paper_bound(len(sizes), int(face.active.sum()), int(sizes[0])) if alike else None

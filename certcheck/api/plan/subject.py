@@ -1,0 +1,102 @@
+"""The signal that a plan is for, and how sizes alone describe one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import sqrt
+from typing import Any
+
+import numpy as np
+
+from certcheck.api.plan.request import LARGEST_COUNT, Request
+from certcheck.errors import InputError
+from certcheck.options import Options
+from certcheck.plan_result import Signal
+from certcheck.planning.geometry import Geometry
+from certcheck.planning.groups import GroupGeometry, paper_bound
+from certcheck.planning.nuclear import nuclear_geometry
+
+
+@dataclass(frozen=True)
+class Subject:
+    """To simulate it, `verify` takes `options`, and the fields of `Inputs` that `arrays` makes only when asked."""
+
+    signal: Signal
+    geometry: Geometry
+    paper_bound: float | None
+    options: Options
+    arrays: Callable[[], dict[str, Any]]
+
+
+def from_sizes(request: Request) -> Subject:
+    matrix = request.shape is not None or request.rank is not None
+    regularizer = request.regularizer or ("nuclear" if matrix else "l1" if request.group_size is None else "group")
+    if regularizer not in ("l1", "group", "nuclear"):
+        raise InputError(f"Sizes do not describe a signal under the {regularizer} penalty. Pass a FILE with beta_bar.")
+    request.refuse(("threshold", "lam", "lam_group"), "applies to the candidate in a FILE. Pass one, or leave it out.")
+    others: tuple[str, ...] = ("sparsity", "group_size") if regularizer == "nuclear" else ("shape", "rank")
+    others += ("group_size",) if regularizer == "l1" else ()
+    request.refuse(others, f"does not apply to the {regularizer} penalty. Leave it out.")
+    if regularizer == "nuclear":
+        return _matrix(request)
+    if request.p is None or request.sparsity is None:
+        raise InputError(
+            "The signal is not fully described. Pass --p and --sparsity, or --shape and --rank, or a FILE."
+        )
+    if regularizer == "group" and request.group_size is None:
+        raise InputError("The group penalty needs the size of its groups. Pass --group-size.")
+    return _sparse(request.p, request.sparsity, request.group_size)
+
+
+def _sparse(p: int, active: int, group_size: int | None) -> Subject:
+    size = group_size or 1
+    if p % size:
+        raise InputError(f"--p is {p:,}, which is not a multiple of --group-size {size:,}. It counts all the columns.")
+    if active > (groups := p // size):
+        what = "features" if group_size is None else "groups, which are what it counts"
+        raise InputError(f"--sparsity is {active:,}, but there are only {groups:,} {what}. Pass at most that.")
+    options = Options(regularizer="l1" if group_size is None else "group", group_size=group_size, lam=1.0)
+    tangent = active * size
+    return Subject(
+        Signal(regularizer=options.regularizer or "l1", p=p, blocks=groups, active=active, tangent_dimension=tangent),
+        GroupGeometry.alike(p, tangent, sqrt(active), groups - active, size),
+        paper_bound(groups, active, size),
+        options,
+        lambda: {"beta_bar": 1.0 * (np.arange(p) < tangent)},  # by symmetry, one such signal stands for all
+    )
+
+
+def _matrix(request: Request) -> Subject:
+    if request.shape is None or request.rank is None or len(request.shape) != 2:
+        raise InputError("The nuclear norm needs the size of the matrix and its rank. Pass --shape M N and --rank.")
+    rows, columns = request.shape
+    if request.rank > min(rows, columns):
+        raise InputError(
+            f"--rank is {request.rank:,}, but a {rows:,} × {columns:,} matrix has rank at most {min(rows, columns):,}."
+        )
+    if (p := rows * columns) > LARGEST_COUNT:
+        raise InputError(f"--shape has {p:,} entries, and the limit is 1e15. Pass a smaller one.")
+    if request.p not in (None, p):
+        raise InputError(f"--p is {request.p:,}, but --shape has {p:,} entries. Leave out --p.")
+    return low_rank((rows, columns), request.rank)
+
+
+def low_rank(shape: tuple[int, int], rank: int) -> Subject:
+    geometry = nuclear_geometry(shape, rank)
+    signal = Signal(
+        regularizer="nuclear",
+        p=geometry.p,
+        shape=shape,
+        blocks=min(shape),
+        active=rank,
+        tangent_dimension=geometry.tangent,
+        notes=("Each sample is a Gaussian combination of all the entries. Observing single entries needs more.",),
+    )
+    return Subject(
+        signal,
+        geometry,
+        None,
+        Options(regularizer="nuclear", lam=1.0),
+        lambda: {"shape": shape, "factors": (np.eye(shape[0], rank), np.eye(shape[1], rank))},
+    )

@@ -1,0 +1,151 @@
+"""Any other face, by seeded Monte Carlo. Only the part of ε off T is drawn, since the part in T has a known law."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from math import sqrt
+
+import numpy as np
+from scipy import sparse
+from scipy.special import chdtr, ndtr, stdtrit
+
+from certcheck import progress
+from certcheck.errors import InputError
+from certcheck.numerics import conic
+from certcheck.numerics.arrays import Floats
+from certcheck.numerics.ball import Ball
+from certcheck.plan_result import Basis
+from certcheck.planning.geometry import Dimension, Geometry
+from certcheck.planning.groups import GroupGeometry
+from certcheck.regularizers.analysis.penalty import AnalysisFace
+from certcheck.regularizers.conic import ConicFace
+
+LARGEST = 100_000  # p, and the nonzeros of the penalty's matrix, together
+_WORK = 200_000  # of those, over all the draws for one estimate
+_FEWEST_DRAWS, _MOST_DRAWS = 16, 200
+_CHEAP_DRAWS = 400  # where a draw needs no cone program
+_PILOT_DRAWS = 8
+
+
+def sampled_geometry(face: ConicFace, seed: int) -> Geometry:
+    p, slope = len(face.point), float(np.linalg.norm(face.sign.mid))
+    if face.tangent.dim == p:
+        return GroupGeometry.alike(p, p, slope)
+    if (size := p + face.form.matrix.nnz) > LARGEST:
+        raise InputError(
+            f"This penalty is planned by Monte Carlo, which is limited to {LARGEST:,} coefficients and terms of the "
+            f"penalty together, and here there are {size:,}. Plan for a part of the signal."
+        )
+    return _Sampled(p, face.tangent.dim, slope, face, seed, min(max(_WORK // size, _FEWEST_DRAWS), _MOST_DRAWS))
+
+
+@dataclass(frozen=True)
+class _Sampled(Geometry):
+    face: ConicFace
+    seed: int
+    draws: int
+
+    @property
+    def basis(self) -> Basis:
+        return Basis("monte_carlo", "monte_carlo", self.draws, self._gauge_draws)
+
+    def dimension(self, cone: float = 1.0, tilt: float = 0.0) -> Dimension:
+        """Every τ gives an upper bound that is tight to second order, so a few draws of their own choose it."""
+        steep = 1 + tilt / self.slope
+        pilot = self._noise("Choosing a scale", max(self.draws // 10, _PILOT_DRAWS), stream=0)
+        scale = float(np.mean([self._program.best_scale(noise, cone, steep) for noise in pilot]))
+        squares = [self._program.distance(noise, cone, scale) ** 2 for noise in self._noise("Sampling", self.draws, 1)]
+        if not np.isfinite(variance := float(np.var(squares, ddof=1))):
+            raise InputError("The cone programs for this penalty could not be solved. Bring its weights nearer to 1.")
+        error = float(stdtrit(self.draws - 1, 0.975)) * sqrt(variance / self.draws)
+        return self._with_tangent(scale * steep, float(np.mean(squares)), variance, error)
+
+    def gauge_below(self, levels: Floats) -> Floats:
+        """A lower bound, by concentration: the gauge is convex and Lipschitz, so its median is at most its mean."""
+        above = (levels - self._typical_gauge) / self.face.longest
+        return np.where(above > 0, ndtr(above), 0.0)
+
+    def irrepresentable(self, n: int, eta: float) -> float:
+        if n < self.tangent:
+            return 0.0
+        lower, upper = chdtr(n - self.tangent + 1, (self.slope * self._windows(eta)) ** 2).T
+        return float(np.maximum(upper - lower, 0).mean())
+
+    def _windows(self, eta: float) -> Floats:
+        """For each draw, the range of 1/‖θ‖ in which gauge(‖θ‖ε − e) ≤ η."""
+        if not (fixed := self.face.less_sign(Ball.of(np.zeros(self.p))).mid).any():
+            return np.column_stack([self._gauges / eta, np.full_like(self._gauges, np.inf)])
+        if eta not in self._known_windows:
+            draws = self._noise("Sampling condition (21)", self._gauge_draws, stream=2)
+            self._known_windows[eta] = np.array([self.face.lambda_range(fixed, noise, eta) for noise in draws])
+        return self._known_windows[eta]
+
+    @cached_property
+    def _known_windows(self) -> dict[float, Floats]:
+        return {}
+
+    @property
+    def _gauge_draws(self) -> int:
+        searched = isinstance(self.face, AnalysisFace) and not self.face.kernel.independent
+        return self.draws if searched else _CHEAP_DRAWS
+
+    @cached_property
+    def _gauges(self) -> Floats:
+        return np.array([self.face.computed_gauge(each) for each in self._noise("Sampling", self._gauge_draws, 2)])
+
+    @cached_property
+    def _typical_gauge(self) -> float:
+        """Above the mean, by three standard errors."""
+        return float(self._gauges.mean() + 3 * self._gauges.std(ddof=1) / sqrt(len(self._gauges)))
+
+    @cached_property
+    def _program(self) -> _Program:
+        return _Program(self.face, self.slope)
+
+    def _noise(self, task: str, count: int, stream: int) -> Iterator[Floats]:
+        random, tangent = np.random.default_rng([self.seed, stream]), self.face.basis
+        for done in range(count):
+            progress.advance(task, done / count)
+            noise = random.standard_normal(self.p)
+            yield noise - tangent @ (tangent.T @ noise)
+
+
+class _Program:
+    """Cone programs in h, the parts of h and the blocks' norms. The penalty is divided by its slope."""
+
+    def __init__(self, face: ConicFace, slope: float) -> None:
+        form, self._p = face.form, len(face.point)
+        blocks, parts = int(form.labels.max()) + 1, self._p * form.parts
+        # With one part, h is that part.
+        self._kind = np.repeat([0, 1, 2], [self._p, parts if form.parts > 1 else 0, blocks])
+        size = len(self._kind)
+        matrix = form.matrix / slope @ conic.selection(np.arange(size - blocks - parts, size - blocks), size)
+        self._constraints = [
+            conic.norms_at_most(matrix, form.labels, conic.selection(np.arange(size - blocks, size), size))
+        ]
+        if form.parts > 1:
+            same = conic.diagonal(np.ones(self._p))
+            link = sparse.hstack([-same, *[same] * form.parts, conic.Sparse((self._p, blocks))], format="csr")
+            self._constraints.append(conic.equal(link, np.zeros(self._p)))
+        self._inside = face.basis @ face.sign.mid / slope
+        self._outside = face.subgradient.mid / slope - self._inside
+
+    def best_scale(self, noise: Floats, cone: float, steep: float) -> float:
+        """The τ of the point of the cone over e + cK that is nearest to `noise`: a multiplier of the polar problem."""
+        slopes = self._linear(steep * self._inside + self._outside, cone)
+        descends = conic.at_most(conic.Sparse(slopes[None]), np.zeros(1))
+        return float(self._solve(self._linear(-noise, 0.0), descends)[1][-1][0])
+
+    def distance(self, noise: Floats, cone: float, scale: float) -> float:
+        """From τ(e + cK), off T. By Moreau's identity, it is the length of a prox of ‖·‖_B."""
+        found, _ = self._solve(self._linear(scale * self._outside - noise, scale * cone))
+        return float(np.linalg.norm(found[: self._p]))
+
+    def _linear(self, vector: Floats, price: float) -> Floats:
+        """The coefficients of ⟨vector, h⟩ + price·‖h‖_B."""
+        return np.concatenate([vector, price * (self._kind[self._p :] == 2)])
+
+    def _solve(self, cost: Floats, *more: conic.Constraint) -> tuple[Floats, list[Floats]]:
+        return conic.minimise(cost, [*self._constraints, *more], 1.0 * (self._kind == 0))
