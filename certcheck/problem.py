@@ -61,6 +61,7 @@ class Restriction:
     face: Face
 
     dense = True
+    least_gain = 0.0  # a lower bound on ‖Xb‖₂²/‖b‖₂² over all b
 
     @cached_property
     def columns(self) -> Vectors:

@@ -57,11 +57,10 @@ def _quick_constants(study: Study, rate: float) -> tuple[Interval, Interval]:
     face = study.restriction.face
     if not face.tangent.dim or not face.inactive.any():
         return tangent, tangent
-    if study.tangent is None or np.isinf(rate):
-        return tangent, Interval(0.0, tangent.upper)
-    return tangent, Interval(
-        quick_lower_bound(study.tangent.factor, rate, study.tangent.largest_leverage), tangent.upper
-    )
+    lower = 2 * study.restriction.least_gain
+    if study.tangent and np.isfinite(rate):
+        lower = max(lower, quick_lower_bound(study.tangent.factor, rate, study.tangent.largest_leverage))
+    return tangent, Interval(lower, tangent.upper)
 
 
 def _constants(
