@@ -5,10 +5,9 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
-from certcheck.conventions.checks import check_loss, check_penalty, check_values, require_fraction, require_size
+from certcheck.conventions.checks import check_loss, check_penalty, check_values
 from certcheck.conventions.habits import PAPER, TOOLS, Habits, Scaling
+from certcheck.conventions.mixing import mixing_and_ridge
 from certcheck.errors import InputError
 from certcheck.io.inputs import Inputs
 from certcheck.offered import OFFERED, refuse_unless_offered
@@ -68,7 +67,7 @@ def resolve(inputs: Inputs, options: Options) -> Convention:
     name = "C" if reciprocal else habits.parameter
     unit = 1.0 if reciprocal or not tool else _unit(inputs, habits, loss)
     parameter = None if options.noise_free else _parameter(inputs, options, name, unit)
-    mixing, ridge = _elastic_net(inputs, options, tool, None if parameter is None else parameter * unit, notes)
+    mixing, ridge = mixing_and_ridge(inputs, options, tool, None if parameter is None else parameter * unit, notes)
     if ridge and loss in ("logistic", "poisson"):
         raise InputError(f"The elastic net is not offered with the {loss} loss. --ridge 0 checks the Lasso instead.")
     return Convention(
@@ -174,39 +173,3 @@ def _lam_group(inputs: Inputs, options: Options, unit: float) -> float | None:
     if value is not None and not 0 < value * unit < math.inf:
         raise InputError(f"lambda_group is {value:g}, but it must be positive and finite. Pass a valid --lambda-group.")
     return None if value is None else value * unit
-
-
-def _elastic_net(
-    inputs: Inputs, options: Options, tool: Tool | None, whole: float | None, notes: list[str]
-) -> tuple[float, float]:
-    """The share of the tool's penalty `whole` that is λ, and the factor on ‖β‖²."""
-    stored, key = inputs.parameters, TOOLS[tool].mixing if tool else None
-    if options.noise_free or options.ridge is not None:
-        return 1.0, options.ridge or 0.0
-    if key is None and options.mixing is not None:
-        raise InputError("--mixing needs --from and a tool that fits an elastic net. Otherwise, pass --ridge.")
-    mixing = options.mixing or (stored.get(key, 1.0) if key else 1.0)
-    if mixing == 1:
-        if key != "l1_ratio" and options.mixing is None and stored.get("l1_ratio", 1) != 1:
-            notes.append(
-                "The stored l1_ratio marks an elastic net, but it is only used with --from sklearn or the like."
-            )
-        require_size("The stored ridge", stored.get("ridge"))
-        return 1.0, 0.0 if options.mixing else stored.get("ridge", 0.0)
-    require_fraction(f"The stored {key}, which is {tool}'s mixing parameter,", mixing)
-    if whole is None:
-        raise InputError(f"With {tool}'s {key} = {mixing:g} the ridge term depends on lambda. Pass --lambda.")
-    ridge = whole * (1 - mixing) / 2
-    if tool == "glmnet" and inputs.y.ndim == 1 and options.loss in (None, "squared"):
-        ridge /= _spread_of_y(inputs, centred=options.intercept is not False)
-    notes.append(f"{tool}'s {key} = {mixing:g} makes this an elastic net, whose ridge term is held fixed as λ varies.")
-    return mixing, ridge
-
-
-def _spread_of_y(inputs: Inputs, *, centred: bool) -> float:
-    """glmnet divides y and lambda by this before it fits, which leaves the l1 term alone but rescales the ridge."""
-    y = inputs.y if inputs.offset is None else inputs.y - inputs.offset
-    y = y - centred * np.average(y, weights=inputs.sample_weights)
-    if not (spread := float(np.sqrt(np.average(y * y, weights=inputs.sample_weights)))) > 0:
-        raise InputError("y is constant, so glmnet's elastic net is not defined. Pass --ridge.")
-    return spread

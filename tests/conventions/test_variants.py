@@ -89,7 +89,9 @@ def test_twins_are_named(y, weights):
 
 def test_an_exact_tie_is_settled_under_weights_and_an_offset():
     weights, offset = np.array([2.0, 3.0]), np.array([1.0, -4.0])
-    inputs = Inputs(ArrayStorage(np.eye(2)), offset + [5, 1], np.array([1.0, 0]), sample_weights=weights, offset=offset)
+    inputs = Inputs(
+        ArrayStorage(np.eye(2)), np.array([6.0, -3.0]), np.array([1.0, 0]), sample_weights=weights, offset=offset
+    )
     statuses = [verify(inputs, Options(lam=lam)).claims.irrepresentable.status for lam in (6.0, np.nextafter(6.0, 7))]
     assert statuses == ["fails", "holds"]
 
