@@ -90,7 +90,11 @@ def _as_array(role: str, value: Any) -> np.ndarray:
             return array.astype(object).astype(str)
         if isinstance(value, list | tuple) and array.dtype.kind == "f" and (np.abs(array) >= 2.0**53).any():
             array = np.array(value, dtype=object)  # NumPy rounds large integers that share a list with floats
-        return exact_floats(array, role) if array.dtype.kind == "O" else array
+        if array.dtype.kind != "O":
+            return array
+        if any(issubclass(kind, complex | np.complexfloating) for kind in set(map(type, array.flat))):
+            return array.astype(complex)  # to be refused by name: a cast to float would drop the imaginary parts
+        return exact_floats(array, role)
     except InputError:
         raise
     except (TypeError, ValueError, OverflowError) as error:

@@ -151,6 +151,13 @@ def test_corrupt_sparse_parts(tmp_path, changes, cause):
     assert cause in refusal(save(tmp_path / "a.npz", X=None, **parts | changes))
 
 
+def test_an_absurd_count_of_pandas_blocks(tmp_path):
+    (path := tmp_path / "a.h5").write_bytes((FORMATS / "small" / "pandas_fixed.h5").read_bytes())
+    with h5py.File(path, "a") as file:
+        file["X"].attrs["nblocks"] = 2**62
+    assert "needs 'block1_items'" in refusal(path)
+
+
 def external_link(file, other):
     file["X"] = h5py.ExternalLink(other, "X")
 

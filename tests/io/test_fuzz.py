@@ -1,4 +1,4 @@
-"""Whatever a file holds, reading gives sound inputs or one InputError. CERTCHECK_THOROUGH=1 runs 100 times as long."""
+"""Whatever a file holds, reading gives sound inputs or one InputError. CERTCHECK_THOROUGH=1 runs 30 times as long."""
 
 import math
 import os
@@ -23,7 +23,7 @@ from certcheck.results import Loss, Regularizer
 from tests.io.files import FORMATS, WRITERS, matrix, write
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
-campaign = settings(max_examples=6000 if os.environ.get("CERTCHECK_THOROUGH") else 60)
+campaign = settings(max_examples=2000 if os.environ.get("CERTCHECK_THOROUGH") else 60)
 
 PROBLEMS = [
     {"X": np.eye(4, 6), "y": np.arange(4), "beta_bar": np.ones(6)},

@@ -91,6 +91,7 @@ def test_a_default_index_goes_by_position():
         ((X, None), "y is None"),
         (([[1, 2], [3]], [1, 2]), "rectangular"),
         (([[2**53 + 1, 0.5]], [1]), "cannot represent exactly"),
+        ((np.array([[np.complex128(1j)]], dtype=object), [1]), "complex numbers"),
         (([[10**30 + 1]], [1]), "cannot represent exactly"),
         ((np.ma.masked_equal(X, 0), Y), "masked"),
         ((FRAME.assign(id="a"), Y), "'id', that is not numeric"),

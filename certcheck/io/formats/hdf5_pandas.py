@@ -41,7 +41,8 @@ def _values(node: Node, name: str) -> LazyArray:
 
 def _frame(node: Node) -> LazyArray:
     index, names = _index(node, "axis1"), _index(node, "axis0").load()
-    blocks = [f"block{number}" for number in range(int(node.item.attrs["nblocks"]))]
+    count = min(int(node.item.attrs["nblocks"]), len(node.names()))  # a declared count never sizes an allocation
+    blocks = [f"block{number}" for number in range(count)]
     items = [node.array(f"{block}_items").load() for block in blocks]
     if not items:
         raise Unreadable("pandas", "has no columns. Save the data in it.")
