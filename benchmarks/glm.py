@@ -1,6 +1,6 @@
 """Whole process: logistic `verify` against refitting with liblinear, celer and skglm.
 
-Usage: python benchmarks/glm.py [ROWS COLUMNS]. It needs scikit-learn, celer and skglm, and 8·ROWS·COLUMNS bytes of disk.
+Usage: python benchmarks/glm.py [ROWS COLUMNS]. It needs scikit-learn, celer and skglm, and room on disk for X.
 Every process maps the same .npy file. Each tool runs with its default tolerance, and none fits an intercept, since
 celer cannot.
 """
@@ -22,7 +22,8 @@ REFITS = {
     "liblinear": "from sklearn.linear_model import LogisticRegression as Model\n"
     "model = Model(l1_ratio=1, solver='liblinear', C=1 / lam, fit_intercept=False)",
     "celer": "from celer import LogisticRegression as Model\nmodel = Model(C=1 / lam)",
-    "skglm": "from skglm import SparseLogisticRegression as Model\nmodel = Model(alpha=lam / len(y), fit_intercept=False)",
+    "skglm": "from skglm import SparseLogisticRegression as Model\n"
+    "model = Model(alpha=lam / len(y), fit_intercept=False)",
 }
 LOAD = (
     "import sys, numpy as np\nX, y, lam = np.load('X.npy', mmap_mode='c'), np.load('fit.npz')['y'], float(sys.argv[1])"

@@ -122,6 +122,17 @@ def test_twins_are_named(coefficient, weights):
     assert claims.support.twins == (("a", "i"),)
 
 
+@RESPONSES
+def test_dependent_unpenalised_columns_leave_the_fit_as_it_is(loss, y):
+    dummy, weights = (X[:, 7] > 0) * 1.0, np.append(np.ones(7), [0, 0])
+    both = np.column_stack([X[:, :7], dummy, 1 - dummy])
+    one = solve(*request(y, design=both[:, :8], stored={"weights": weights[:8]}, loss=loss))
+    two = solve(*request(y, design=both, stored={"weights": weights}, loss=loss))
+    assert two.claims.unique.status == "fails"
+    assert two.solution.objective == pytest.approx(one.solution.objective)
+    assert two.solution.duality_gap < 1e-8
+
+
 @pytest.mark.parametrize("intercept", [None, 0.0, -1.0])
 def test_a_penalised_intercept_is_no_part_of_the_support(intercept):
     column = solve(*request(design=np.column_stack([X, np.ones(80)]), intercept=False)).beta_hat
@@ -148,6 +159,12 @@ def test_with_no_lambda(loss, y):
     assert fitted.passes <= 2
     planted = verify(*request(y, SIGNAL / 2, loss=loss, lam=None))
     assert (planted.problem.lambda_source, planted.verdict) == ("chosen", "holds")
+
+
+def test_the_plotted_curve_is_the_likelihood_s_own():
+    result = verify(*request(profile=True))
+    lam, value = result.profile.curve[0]
+    assert value == pytest.approx(verify(*request(lam=lam)).claims.irrepresentable.value)
 
 
 def test_a_window_is_the_checked_points_that_pass():

@@ -107,7 +107,7 @@ def _estimation(study: LikelihoodStudy, solved: Solved) -> Estimation:
     if solved.optimum and solved.optimum.alone == "holds" and (solution := solved.optimum.solution):
         l2, mass = (solution - target)[:p].norm().upper, study.restriction.face.seminorm(solution).upper
         anchored = Estimate(reason="From a solve, with its proven error.", l2=float(l2), off_support=float(mass))
-    other = Estimate(reason="It is for the squared loss.")
+    other = Estimate(reason="Only for the squared loss.")
     return Estimation(
         l2=anchored.l2,
         off_support=anchored.off_support,

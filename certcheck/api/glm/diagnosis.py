@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from certcheck.api.glm.fit import intercept_pull
 from certcheck.api.glm.setting import LikelihoodSetting
 from certcheck.api.glm.study import LikelihoodStudy
 from certcheck.conventions.habits import TOOLS
@@ -39,7 +38,8 @@ def diagnose(study: LikelihoodStudy, fit: Fit) -> Fit:
         groups=None if labels is None else labels[columns],
         feature_names=None,
     )
-    violations = {tool: _violation(small, Options(loss=options.loss, lam=options.lam, tool=tool)) for tool in TOOLS}
+    tools = sorted(TOOLS, key=lambda tool: tool != "liblinear")  # with an intercept of 0 it ties with celer
+    violations = {tool: _violation(small, Options(loss=options.loss, lam=options.lam, tool=tool)) for tool in tools}
     least = min(violations.values())
     tool = next(tool for tool, violation in violations.items() if violation <= 2 * least)
     if tool == study.setting.convention.tool or not least <= min(_MATCH, present / _CLEARLY_BETTER):
@@ -55,8 +55,7 @@ def diagnose(study: LikelihoodStudy, fit: Fit) -> Fit:
 def _violation(inputs: Inputs, options: Options) -> float:
     with suppress(InputError):
         setting = LikelihoodSetting.of(inputs, options)
-        point = setting.candidate()[0]
-        state = setting.structure.stationarity(point)
-        if lam := setting.convention.lam or state.implied_lambda:
-            return float(np.nan_to_num(np.max([state.violation(lam), intercept_pull(point) / lam]), nan=np.inf))
+        gradient = setting.structure.gradient(setting.candidate()[0])
+        if lam := setting.convention.lam or gradient.state.implied_lambda:
+            return float(np.nan_to_num(gradient.violation(lam), nan=np.inf))
     return np.inf

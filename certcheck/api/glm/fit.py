@@ -24,7 +24,9 @@ class LikelihoodGradient(Gradient):
         return [self.restriction.residual, self._refitted.residual, self.restriction.problem.null.residual]
 
     def violation(self, lam: float) -> float:
-        return max(super().violation(lam), intercept_pull(self.restriction) / lam)
+        model, predictor = self.restriction.problem, self.restriction.predictor.mid
+        on_intercept = float(model.loss.derivatives(predictor)[0].sum()) if model.design.centred else 0.0
+        return max(super().violation(lam), abs(on_intercept) / lam)
 
     @cached_property
     def lambda_max(self) -> float:
@@ -41,9 +43,3 @@ class LikelihoodGradient(Gradient):
         residual = shrink * loss.residual(self._refitted.predictor).mid
         gap = self.objective(lam) - loss.conjugate(residual) + float(residual @ (loss.weights * loss.offset.mid))
         return 0.0 if gap < 0 else gap
-
-
-def intercept_pull(point: Point) -> float:
-    """The size of the gradient in an unpenalised intercept."""
-    model = point.problem
-    return abs(float(model.loss.derivatives(point.predictor.mid)[0].sum())) if model.design.centred else 0.0

@@ -11,7 +11,7 @@ from certcheck.losses import Loss
 from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
 from certcheck.solvers.budget import Budget
-from certcheck.solvers.linear import NormalEquations
+from certcheck.solvers.linear import NormalEquations, column_lengths
 
 MOST_STEPS = 100
 _SAFE_MOVE = 0.5  # of the predictor: the curvature changes so little that a whole step must descend
@@ -19,6 +19,7 @@ _LAST_MOVE = 1e-7  # the next would be its square
 _NOISY_MOVE = 1e-4  # below this, a move that does not halve is rounding error
 _SATURATED = 30.0  # a predictor past this suggests that the iterates are running away
 _LEAST_CURVATURE = 1e-8  # as a share of a row's slope, so that a row far on the wrong side cannot ask for any step
+_DAMPING = 1e-5  # keeps rounding error from driving the step along dependent columns
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,9 @@ class Tilted:
 
     def _step(self, predictor: Floats) -> Floats:
         slopes, curvatures = quadratic_model(self.loss, predictor, _LEAST_CURVATURE)
-        equations = NormalEquations.of_matrix(self.matrix * np.sqrt(curvatures)[:, None], Budget())
+        rows = self.matrix * np.sqrt(curvatures)[:, None]
+        if (equations := NormalEquations.of_matrix(rows, Budget())).singular:
+            equations = NormalEquations.of_matrix(np.vstack([rows, np.diag(_DAMPING * column_lengths(rows))]), Budget())
         return equations.solve(slopes @ self.matrix - self.tilt)
 
     def _runs_away(self, point: Floats) -> bool:
