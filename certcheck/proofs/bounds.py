@@ -4,9 +4,11 @@ from typing import cast
 
 import numpy as np
 
+from certcheck.api.convexity import quick_convexity
 from certcheck.api.routes import tangent_witness
 from certcheck.api.study import Study
 from certcheck.checker.format import Record
+from certcheck.numerics.arrays import Floats
 from certcheck.numerics.factor import Factor
 from certcheck.proofs import witnesses
 from certcheck.proofs.claims import Entry, entry
@@ -20,7 +22,7 @@ def bound_claims(study: Study, result: Analysis) -> dict[str, Entry]:
     routes, rsc = result.oracle.routes, result.rsc
     named = {"tangent": routes.tangent, "global": routes.global_, "rsc": routes.rsc, "given": routes.given}
     brackets = {"tangent": rsc.tangent, "support": rsc.support, "l2": rsc.l2, "l1": rsc.l1}
-    return {
+    entries = {
         f"oracle.{name}": _route(study, name, route)
         for name, route in named.items()
         if route and route.status != "not_applicable"
@@ -29,6 +31,10 @@ def bound_claims(study: Study, result: Analysis) -> dict[str, Entry]:
         for norm, bracket in brackets.items()
         if bracket and 0 < bracket.lower < np.inf  # a bound of 0, or over an empty cone, says nothing
     }
+    if isinstance(entries.get("rsc.support"), str) and (quick := quick_convexity(study).constants.support.lower) > 0:
+        entries["rsc.support, beyond the quick bound"] = entries["rsc.support"]
+        entries["rsc.support"] = _on_cone(study, rsc, quick, _quick(study, rsc, None))
+    return entries
 
 
 def _route(study: Study, name: str, route: Route) -> Entry:
@@ -55,20 +61,26 @@ def _route(study: Study, name: str, route: Route) -> Entry:
 def _convexity(study: Study, rsc: Rsc, norm: str, lower: float) -> Entry:
     if norm == "tangent":
         return entry("holds", {}, lower=lower)
-    trail, witness = study.structure.trail, cast("Record", {})
-    # A bound for ‖b‖₂ is also one for ‖u‖₂.
-    norms = ("support", "l2") if norm == "support" else (norm,)
+    trail, norms = study.structure.trail, ("support", "l2") if norm == "support" else (norm,)  # as ‖u‖₂ ≤ ‖b‖₂
     sources = [(own, found) for own, bound, found in trail.brackets if own in norms and bound >= lower]
-    if not sources and study.restriction.face.inactive.any():
-        witness = {"floor": rsc.tangent.lower} | ({} if trail.along is None else {"vector": trail.along.tolist()})
-    elif sources:
-        own, found = sources[0]
-        if (own == "l1" and found is None) or (own == "l2" and found is not None and found.psi is not None):
-            return "The format has no place for its kind of witness."
-        if found is not None and found.theta.size > _LARGEST_MATRIX:
-            return f"Its witness has over {_LARGEST_MATRIX:,} numbers."
-        witness = {} if found is None else _matrix(study, found, norm)
+    if not sources:
+        return _on_cone(study, rsc, lower, _quick(study, rsc, trail.along))
+    own, found = sources[0]
+    if (own == "l1" and found is None) or (own == "l2" and found is not None and found.psi is not None):
+        return "The format has no place for its kind of witness."
+    if found is not None and found.theta.size > _LARGEST_MATRIX:
+        return f"Its witness has over {_LARGEST_MATRIX:,} numbers."
+    return _on_cone(study, rsc, lower, {} if found is None else _matrix(study, found, norm))
+
+
+def _on_cone(study: Study, rsc: Rsc, lower: float, witness: Record) -> Entry:
     return entry("holds", witness, lower=lower, eta=study.eta, noisy=rsc.cone == "noisy")
+
+
+def _quick(study: Study, rsc: Rsc, theta: Floats | None) -> Record:
+    if not study.restriction.face.inactive.any():
+        return {}
+    return {"floor": rsc.tangent.lower} | ({} if theta is None else {"vector": theta.tolist()})
 
 
 def _matrix(study: Study, found: Witness, norm: str) -> Record:
