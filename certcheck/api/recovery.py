@@ -38,7 +38,8 @@ def least_gauge_at_hand(study: Study) -> LeastGauge:
 
 def search_least_gauge(study: Study, budget: float) -> LeastGauge:
     known, restriction = least_gauge_at_hand(study), study.restriction
-    if known.bracket.upper == 0:
+    # With a ridge term the least gauge is 0, and attaining it would take every column at once.
+    if known.bracket.upper == 0 or study.setting.convention.ridge:
         return known
     witness = known.witness
     if study.tangent is None:

@@ -129,7 +129,8 @@ class Groups(Structure[GroupProblem, GroupRestriction]):
                 return "undecided", ""
         names = setting.column_names(dependent)
         if len(names) == 1:
-            return "fails", f"In the support, {names[0]} is {'constant' if setting.convention.intercept else 'zero'}"
+            shifted = setting.convention.intercept or setting.convention.scaling != "none"
+            return "fails", f"In the support, {names[0]} is {'constant' if shifted else 'zero'}"
         more = f" and {len(names) - 5} more" if len(names) > 5 else ""
         return "fails", f"In the support, these columns are linearly dependent: {', '.join(names[:5])}{more}"
 

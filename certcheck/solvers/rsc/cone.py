@@ -63,12 +63,14 @@ class WorkingSet:
         self.penalty = cone.penalty.restricted(columns)
         self.blocks = self.penalty.blocks
         self.stretch = cone.reach * self.penalty.unscale.block_norms(self.blocks)
-        self.basis = cone.basis
-        self.atoms = cone.reach * self.penalty.unscale.T.times(cone.design.columns(columns).mid.T).T
+        values = cone.design.columns(columns).mid
+        self._rows = cone.basis.any(axis=1) | values.any(axis=1)  # few, where X is sparse or has ridge rows
+        self.basis = cone.basis[self._rows]
+        self.atoms = cone.reach * self.penalty.unscale.T.times(values[self._rows].T).T
         self._frame: Floats | None = None
         if len(self.basis) > 2 * (cone.dim + len(columns)):
             self._frame = _orthonormal(np.hstack([self.basis, self.atoms]))
-            self.basis, self.atoms = self.rotate(self.basis), self.rotate(self.atoms)
+            self.basis, self.atoms = self._frame.T @ self.basis, self._frame.T @ self.atoms
 
     @cached_property
     def metric(self) -> Floats:
@@ -77,11 +79,13 @@ class WorkingSet:
         return root.T @ root
 
     def rotate(self, vectors: Floats) -> Floats:
-        return vectors if self._frame is None else self._frame.T @ vectors
+        return vectors[self._rows] if self._frame is None else self._frame.T @ vectors[self._rows]
 
     def lift(self, vectors: Floats) -> Floats:
         """Undo `rotate`."""
-        return vectors if self._frame is None else self._frame @ vectors
+        lifted = np.zeros((len(self._rows), *vectors.shape[1:]))
+        lifted[self._rows] = vectors if self._frame is None else self._frame @ vectors
+        return lifted
 
 
 def _orthonormal(columns: Floats) -> Floats:
