@@ -23,6 +23,7 @@ Target = Literal["beta_bar", "beta_star", "refit"]
 Tool = Literal[
     "sklearn", "liblinear", "celer", "skglm", "glmnet", "gglasso", "grpreg", "adelie", "matlab", "softimpute"
 ]
+RouteName = Literal["tangent", "global", "rsc", "given", "anchored"]
 Window = tuple[float, float]
 
 
@@ -245,6 +246,12 @@ class Routes:
     global_: Route
     rsc: Route
     given: Route | None = None
+    anchored: Route | None = None  # the left-hand side itself, enclosed by a solve, where no certificate was decided
+
+    def named(self) -> dict[RouteName, Route]:
+        routes: dict[RouteName, Route | None] = {"tangent": self.tangent, "global": self.global_, "rsc": self.rsc}
+        routes |= {"given": self.given, "anchored": self.anchored}
+        return {name: route for name, route in routes.items() if route}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -253,7 +260,7 @@ class Oracle:
 
     target: Target
     rhs: float | None
-    best: Literal["tangent", "global", "rsc", "given"] | None
+    best: RouteName | None
     routes: Routes
     lhs: float | None = None
 
@@ -263,7 +270,7 @@ class Classical:
     """Older sufficient criteria, null where they cost too much. Tropp's coefficient passes when it is positive."""
 
     mutual_coherence: Interval | None
-    coherence_limit: float | None  # 1/(2s − 1), for unweighted l1 on columns of equal norm
+    coherence_limit: float | None  # below this it suffices; 1/(2s − 1) for unweighted l1 on columns of equal norm
     exact_recovery_coefficient: Interval | None
 
 

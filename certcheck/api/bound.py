@@ -7,7 +7,7 @@ from certcheck.api.convexity import bracketed_convexity
 from certcheck.api.effort import search_budget
 from certcheck.api.estimation import estimate
 from certcheck.api.recovery import exact_recovery, search_least_gauge
-from certcheck.api.routes import given_route, global_route, oracle, rsc_route, tangent_route
+from certcheck.api.routes import given_route, global_route, oracle, rsc_route, tangent_route, with_anchored_route
 from certcheck.api.setting import Setting
 from certcheck.api.study import Study
 from certcheck.api.support import find_solution
@@ -39,7 +39,7 @@ def bound_study(study: Study) -> BoundResult:
         rsc_route(study, convexity.cone, convexity.rate),
         given_route(study, estimation),
     )
-    inequality = oracle(study, routes, solved.point if options.solve else None)
+    inequality = oracle(study, with_anchored_route(study, routes, solved), solved.point if options.solve else None)
     bounded: Status = "holds" if inequality.best else routes.global_.status
     required = tuple(dict.fromkeys(options.require))
     return BoundResult(

@@ -11,6 +11,7 @@ from certcheck.api.study import Study
 from certcheck.results import Fit, Status
 
 CONVERGED = 1e-3
+_EXACT = 1e-9  # such a fit can fail the support claim only by not being the only solution
 LOOSE = 0.3  # the worst violation that an unconverged default fit has been seen to have, with some room
 
 
@@ -27,7 +28,7 @@ def describe_fit(study: Study, support: Status) -> Fit:
         lambda_max=gradient.lambda_max,
         suggested_flags=None,
     )
-    if violation <= CONVERGED and support != "fails":
+    if violation <= (CONVERGED if support != "fails" else _EXACT):
         return fit(kind="solution", description="The candidate solves this objective, to a solver's usual tolerance.")
     if not (active := int(study.restriction.face.active.sum())):
         return fit(kind="other_lambda", description="The candidate selects nothing, which is right only at a larger λ.")

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 
 from certcheck.api.recovery import LeastGauge
+from certcheck.api.solution import Solved
 from certcheck.api.study import Study
 from certcheck.errors import InputError
 from certcheck.numerics.arrays import Floats
@@ -141,22 +141,27 @@ def given_route(study: Study, estimation: Estimation) -> Route | None:
     return min((route for route in routes if route.rhs is not None), key=lambda route: route.rhs or 0, default=useless)
 
 
+def with_anchored_route(study: Study, routes: Routes, solved: Solved) -> Routes:
+    """Where no certificate was found or ruled out, bound the left-hand side itself. All solutions share one fit."""
+    solution = solved.optimum.solution if solved.optimum else None
+    if solution is None or any(route.status in ("holds", "fails") for route in routes.named().values()):
+        return routes
+    fit = study.problem.response - study.problem.design.apply_ball(solution) - study.target.residual
+    if not np.isfinite(rhs := float(fit.norms().square().upper)):
+        return routes
+    reason = "From a solve, with a bound on its error, and with no certificate."
+    return replace(routes, anchored=Route(status="holds", reason=reason, eta=1.0, rhs=rhs))
+
+
 def oracle(study: Study, routes: Routes, solution: Floats | None = None) -> Oracle:
     """Mark the best route. With a solution, put each route's computed left-hand side beside it."""
-    named: dict[Literal["tangent", "global", "rsc", "given"], Route | None]
-    named = {"tangent": routes.tangent, "global": routes.global_, "rsc": routes.rsc, "given": routes.given}
-    proven = {name: route for name, route in named.items() if route and route.rhs is not None}
+    proven = {name: route for name, route in routes.named().items() if route.rhs is not None}
     if solution is not None:
         fit = study.problem.response - study.problem.design.apply(solution) - study.target.residual
         mass = study.lam * study.restriction.face.seminorm(Ball.of(solution)).mid
         for name, route in proven.items():
             proven[name] = replace(route, lhs=float(fit.mid @ fit.mid + (1 - (route.eta or 0)) * mass))
-    routes = Routes(
-        proven.get("tangent", routes.tangent),
-        proven.get("global", routes.global_),
-        proven.get("rsc", routes.rsc),
-        proven.get("given", routes.given),
-    )
+        routes = replace(routes, **{"global_" if name == "global" else name: route for name, route in proven.items()})
     best = min(proven, key=lambda name: proven[name].rhs or 0, default=None)
     rhs, lhs = (proven[best].rhs, proven[best].lhs) if best else (None, None)
     return Oracle(target=study.target_name, rhs=rhs, best=best, routes=routes, lhs=lhs)

@@ -65,7 +65,12 @@ def test_order_and_dtype_do_not_matter(groups):
 def test_zero_and_constant_columns(groups, standardize, command):
     case = easy(groups)
     case.X[:, 7], case.X[:, 9] = 0, 0.1
-    assert run(case, command, intercept=True, standardize=standardize, lam=150 if standardize else 1000).claims.support.status == "holds"
+    assert (
+        run(
+            case, command, intercept=True, standardize=standardize, lam=150 if standardize else 1000
+        ).claims.support.status
+        == "holds"
+    )
 
 
 def test_a_constant_column_in_the_support_is_named():
@@ -205,3 +210,30 @@ def test_bad_options_are_named(keywords, message):
 def test_a_tangent_space_too_large_is_refused():
     with pytest.raises(certcheck.InputError, match="limits are"):
         certcheck.verify(np.ones((2, 20_000)), np.ones(2), np.ones(20_000), lam=1)
+
+
+@both_penalties
+def test_dummy_variables_are_still_bounded_by_a_solve(groups):
+    case = replace(easy(groups), intercept=True, lam=5.0)
+    case.X[:, :2] = np.eye(2)[np.arange(80) % 2]
+    case.y += 9 * case.X[:, 0]
+    solution = certcheck.solve(case.X, case.y, **case.keywords).beta_hat
+    case.beta = solution.copy()
+    case.beta[:2] = np.array([0.5, -0.5]) * (solution[0] - solution[1])
+    result = run(case, certcheck.bound)
+    assert (result.fit.kind, result.claims.irrepresentable.status) == ("solution", "fails")
+    assert (result.verdict, result.oracle.best) == ("holds", "anchored")
+    assert result.oracle.rhs < 1e-12
+
+
+def test_many_independent_ties_leave_the_solution_unique():
+    claims = certcheck.verify(np.eye(20), np.r_[5, np.ones(19)], np.r_[4, np.zeros(19)], lam=2).claims
+    assert (claims.irrepresentable.status, claims.support.status) == ("fails", "holds")
+
+
+def test_the_coherence_limit_allows_for_unequal_columns():
+    X = np.array([[1, 0, 10.0], [0, 1, 0], [0, 0, 100]])
+    classical = certcheck.bound(X, [1, 1, 0], [1, 1, 0], lam=0.1).classical
+    assert classical.coherence_limit < classical.mutual_coherence.lower < 1 / 3
+    unit = certcheck.bound(X / np.linalg.norm(X, axis=0), [1, 1, 0], [1, 1, 0], lam=0.1).classical
+    assert unit.coherence_limit == pytest.approx(1 / 3)

@@ -169,13 +169,12 @@ class Groups(Structure[GroupProblem, GroupRestriction]):
 
     def classical(self, study: Study, *, thorough: bool) -> Classical:
         restriction = cast("GroupRestriction", study.restriction)
-        face, penalty = restriction.face, restriction.problem.penalty
+        face = restriction.face
         leverage = study.tangent.leverage if study.tangent and face.active.any() and face.inactive.any() else None
         coherence = self._coherence_of(study) if thorough else None
-        plain = coherence and penalty.signed and face.active.any() and (penalty.weights == penalty.weights[0]).all()
         return Classical(
             coherence.cosine if coherence else None,
-            1 / (2 * int(face.active.sum()) - 1) if plain else None,
+            coherence.limit(face) if coherence else None,
             None if leverage is None else exact_recovery_coefficient(face, leverage),
         )
 

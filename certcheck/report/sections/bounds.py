@@ -5,10 +5,16 @@ from collections.abc import Callable
 from certcheck.report import figures, terms
 from certcheck.report.document import Bullets, Cell, Phrase, Row, Section, Table, facts, section
 from certcheck.report.plots import Axis, Range, Ranges
-from certcheck.results import Analysis, BoundResult, Likelihood, Oracle, ProblemSummary, Route
+from certcheck.results import Analysis, BoundResult, Likelihood, ProblemSummary
 
 _PREDICTION = "Bound on the prediction error"
-_ROUTES = {"tangent": "Tangent (Cor. 4.4)", "global": "Global (7)", "rsc": "RSC (22)", "given": "Yours"}
+_ROUTES = {
+    "tangent": "Tangent (Cor. 4.4)",
+    "global": "Global (7)",
+    "rsc": "RSC (22)",
+    "given": "Yours",
+    "anchored": "Anchored (by a solve)",
+}
 _LIKELIHOOD_ROUTES = _ROUTES | {"tangent": "Tangent", "global": "Global", "rsc": "RSC"}
 _ESTIMATES = {
     "proposition_5_3": "Proposition 5.3",
@@ -23,7 +29,7 @@ def quick(result: Analysis) -> Section:
     oracle = result.oracle
     if oracle.best is None or oracle.rhs is None:
         return section(_PREDICTION, f"No bound was found. {oracle.routes.tangent.reason}")
-    best = _by_key(oracle)[oracle.best]
+    best = oracle.routes.named()[oracle.best]
     return section(
         _PREDICTION,
         f"{_left_side(result.problem)} ≤ {figures.up(oracle.rhs)} at η = {_cell(best.eta, figures.eta)}",
@@ -35,7 +41,7 @@ def quick(result: Analysis) -> Section:
 
 def routes(result: Analysis) -> Section:
     oracle, names = result.oracle, _route_names(result.problem)
-    found = _by_key(oracle)
+    found = oracle.routes.named()
     solved = any(route.lhs is not None for route in found.values())
     header = ("Route", "η", "Approx.", "Certificate", "Bound", *(["Actual"] if solved else []), "")
     rows = tuple(
@@ -135,7 +141,7 @@ def _comparison(result: Analysis) -> Ranges | None:
             "holds" if key == oracle.best else "plain",
             route.lhs,
         )
-        for key, route in _by_key(oracle).items()
+        for key, route in oracle.routes.named().items()
         if route.rhs is not None
     )
     caption = "The bound by each route. Shorter is better." + " A dot is the actual error." * (oracle.lhs is not None)
@@ -144,12 +150,6 @@ def _comparison(result: Analysis) -> Ranges | None:
 
 def _route_names(problem: ProblemSummary) -> dict[str, str]:
     return _LIKELIHOOD_ROUTES if terms.is_likelihood(problem) else _ROUTES
-
-
-def _by_key(oracle: Oracle) -> dict[str, Route]:
-    found = oracle.routes
-    given = {"given": found.given} if found.given else {}
-    return {"tangent": found.tangent, "global": found.global_, "rsc": found.rsc, **given}
 
 
 def _cell(value: float | None, write: Callable[[float], str] = figures.up) -> str:

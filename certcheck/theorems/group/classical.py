@@ -35,6 +35,20 @@ class Coherence:
     columns: Indices
     norms: Ball
 
+    def limit(self, face: GroupFace) -> float | None:
+        """A coherence μ below this gives the noiseless (21), which is at most ρsμ/(1 − (s − 1)μ). For l1 only.
+
+        ρ is the ratio of the longest column off the support to the shortest on it, each over its weight.
+        """
+        penalty, size = face.penalty, face.tangent.dim
+        if not (penalty.signed and size and face.inactive.any()) or penalty.free.any():
+            return None
+        if len(self.columns) < len(face.point):
+            return None
+        lengths = penalty.unscale @ self.norms
+        ratio = lengths[face.inactive].max() * lengths[face.active].reciprocal().max()
+        return max(0.0, float((ratio * size + (size - 1)).reciprocal().lower))
+
     @staticmethod
     def of(design: Operator) -> Coherence:
         vectors = design.columns(np.arange(design.shape[1]))

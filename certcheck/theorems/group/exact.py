@@ -22,7 +22,8 @@ from certcheck.problem import GroupRestriction
 if TYPE_CHECKING:
     from flint import fmpq_mat
 
-_MOST_TIES = 12  # every subset of the tied blocks is tried
+_MOST_TIES = 256
+_MOST_DEPENDENT_TIES = 12  # every subset of these is tried
 
 
 def has_rational_sign(restriction: GroupRestriction) -> bool:
@@ -94,10 +95,14 @@ class ExactCertificate:
         transposed = self.columns.transpose()
         outside = moves - self.columns * (transposed * self.columns).solve(transposed * moves)
         gram = fractions_of(outside.transpose() * outside)
-        if not null_space(from_fractions(gram))[1]:
-            return True
-        for size in range(1, len(ties) + 1):
-            for subset in combinations(range(len(ties)), size):
+        relations = null_space(from_fractions(gram))[0]
+        if (relations >= 0).all(axis=0).any():
+            return False
+        involved = np.flatnonzero((relations != 0).any(axis=1)).tolist()
+        if len(involved) > _MOST_DEPENDENT_TIES:
+            raise TooLargeError
+        for size in range(2, len(involved) + 1):
+            for subset in combinations(involved, size):
                 basis, free = null_space(from_fractions(gram[np.ix_(subset, subset)]))
                 if len(free) == 1 and (basis >= 0).all():
                     return False
