@@ -51,6 +51,8 @@ def build_penalty(design: Design, inputs: Inputs, convention: Convention, group_
         penalty = GroupNorm.weighted(layout.blocks, layout.weights)
     else:
         deviations, varies = design.deviations(inputs.sample_weights)
+        if convention.tool is None and not convention.intercept:  # the user's own column of ones needs no scale
+            varies = varies | (layout.weights[layout.blocks.labels] == 0)
         design.ignored = ~varies
         layout = _set_constants_apart(layout, varies, inputs.feature_names)
         if convention.scaling == "groups":

@@ -96,6 +96,8 @@ def best_rival(restriction: GroupRestriction, inputs: Inputs, options: Options, 
                 convention = replace(convention, ridge=convention.ridge * scale)
             problem = build_problem(replace(small, weights=weights), convention, None)
             state = GroupStationarity.of_groups(problem.at(point))
+            if not state.face.active.any():  # it penalises none of the support, so nothing speaks for it
+                continue
             lam = state.implied_lambda if convention.lam is None else convention.lam * scale
             rivals.append(Rival(_flags(other) or "--regularizer l1", state.violation(lam)))
     least = min((rival.violation for rival in rivals if np.isfinite(rival.violation)), default=np.nan)

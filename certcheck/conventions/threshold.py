@@ -1,10 +1,14 @@
-"""The support of a candidate. Exact zeros define it; one that has none, as from a conic solver, is cut at a gap."""
+"""The support of a candidate. Exact zeros define it; one that has none, as from a conic solver, is cut."""
 
 import numpy as np
 
+from certcheck.designs.operator import Operator
+from certcheck.designs.wrapper import stored_design
 from certcheck.numerics.arrays import Floats, Mask
 from certcheck.problem import GroupProblem
 
+_SMALL = 1e-3  # of the largest term: nothing larger is ever dropped
+_LOOSEST_FIT = 0.05  # the usual KKT violation, past which the optimality conditions say nothing
 _CLEAR_GAP = 100.0  # the least ratio between what is kept and what is dropped
 _NEGLIGIBLE = 1e-5  # what is dropped moves the fit by at most this share of the largest term
 _ROUNDING = 1e-10  # gaps among terms below this share mean nothing
@@ -18,21 +22,52 @@ def cut_candidate(problem: GroupProblem, candidate: Floats, threshold: float | N
     sizes = blocks.lengths(candidate)
     if threshold is not None:
         dropped = (sizes <= threshold) & ~penalty.free if threshold else np.zeros_like(penalty.free)
-    elif (dropped := _below_gap(problem, candidate)).any():
+    elif (dropped := _solver_noise(problem, candidate)).any():
         threshold = float(sizes[dropped].max())
     return np.where(dropped[blocks.labels], 0.0, candidate), threshold or None
 
 
-def _below_gap(problem: GroupProblem, candidate: Floats) -> Mask:
+def _solver_noise(problem: GroupProblem, candidate: Floats) -> Mask:
     blocks, penalised = problem.penalty.blocks, ~problem.penalty.free
-    none = np.zeros_like(penalised)
     if not penalised.any() or not blocks.total(np.abs(candidate))[penalised].all():
-        return none
-    # Terms of the fit, not coefficients, so that the columns' units do not matter.
-    terms = blocks.total(np.abs(candidate) * problem.design.norms)
-    if terms[penalised].max() <= _NOTHING_FITTED * problem.response.lengths:
+        return np.zeros_like(penalised)
+    # Terms of the fit, not coefficients, so that the columns' units and origins do not matter.
+    norms = _centred_norms(problem.design)
+    terms = blocks.total(np.abs(candidate) * norms)
+    largest = terms[penalised].max()
+    if largest <= _NOTHING_FITTED * problem.response.lengths:
         return penalised
-    return penalised & (terms <= gap_level(terms[penalised]))
+    small, below_gap = (penalised & (terms <= level) for level in (_SMALL * largest, gap_level(terms[penalised])))
+    if not small.any() or (found := _optimality(problem, candidate, norms, penalised & ~small)) is None:
+        return below_gap
+    vanishes, is_held = found
+    return (small & vanishes) | (below_gap & ~is_held)
+
+
+def _centred_norms(design: Operator) -> Floats:
+    if not design.centred or (stored := stored_design(design)) is None:
+        return design.norms
+    spreads = stored.deviations()[0].mid * np.sqrt(stored.shape[0])
+    shares = np.divide(spreads, stored.norms, out=np.ones_like(spreads), where=stored.norms > 0)
+    return design.norms * np.repeat(shares, design.shape[1] // len(shares))
+
+
+def _optimality(problem: GroupProblem, candidate: Floats, norms: Floats, large: Mask) -> tuple[Mask, Mask] | None:
+    """The blocks that a proximal step would clearly set to zero, and those that about meet their optimality condition.
+
+    λ is the one that the large blocks ask for. None if they do not agree on one: the candidate is then not a fit.
+    """
+    penalty, design = problem.penalty, problem.design
+    blocks, scaled = penalty.blocks, penalty.scale.times(candidate)
+    gradient = 2 * design.correlate(problem.response.mid - design.apply(candidate).mid)
+    pull, direction = penalty.unscale.T.times(gradient), scaled / blocks.lengths(scaled)[blocks.labels]
+    lam = np.median(blocks.total(pull * direction)[large])
+    misses = blocks.lengths(pull / lam - direction)
+    usual = np.median(misses[large])
+    if not (lam > 0 and usual <= _LOOSEST_FIT and blocks.lengths(pull).max() <= 2 * lam):
+        return None
+    stepped = blocks.lengths(penalty.unscale.T.times(gradient + 2 * norms**2 * candidate))
+    return (stepped <= lam) & (misses > 3 * usual), misses <= _LOOSEST_FIT
 
 
 def gap_level(terms: Floats) -> float:

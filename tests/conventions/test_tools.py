@@ -120,3 +120,34 @@ def test_only_a_candidate_with_no_zero_is_cut_and_units_do_not_fool_the_cut():
     assert len(certcheck.verify(X, Y, beta, lam=1, threshold=1.9).problem.support) == 2
     beta[0] = 0
     assert len(certcheck.verify(X, Y, beta, lam=1).problem.support) == 19
+
+
+@pytest.mark.parametrize("lam", [None, 0.01])
+@pytest.mark.parametrize(("origin", "size"), [(1e6, 1.0), (0.0, 1e7)])
+def test_a_dense_solution_is_not_cut(lam, origin, size):
+    design = X[:, :5] + np.r_[origin, 0, 0, 0, 0]
+    y = X[:, :5] @ [size, 2, -2, 1, 1] + np.sin(np.arange(N))
+    beta = certcheck.solve(design, y, tool="sklearn", lam=0.01).beta_hat
+    result = certcheck.verify(design, y, beta, tool="sklearn", lam=lam)
+    assert (result.problem.threshold, result.problem.support) == (None, (0, 1, 2, 3, 4))
+
+
+@pytest.mark.parametrize("lam", [None, PARAMETER])
+def test_a_loose_solvers_noise_is_cut_without_a_gap(lam):
+    beta = Lasso(PARAMETER, tol=1e-12).fit(X, Y).coef_
+    noisy = np.where(beta == 0, np.geomspace(1e-9, 1e-4, 20), beta)
+    assert certcheck.verify(X, Y, noisy, tool="sklearn", lam=lam).problem.support == tuple(np.flatnonzero(beta))
+
+
+def test_an_unpenalised_column_of_ones_is_an_intercept_when_standardising():
+    keywords = {"lam": 20.0, "standardize": True}
+    own = certcheck.solve(np.column_stack([np.ones(N), X]), Y, weights=np.r_[0, np.ones(20)], **keywords)
+    built_in = certcheck.solve(X, Y, intercept=True, **keywords)
+    assert own.beta_hat == pytest.approx([built_in.solution.intercept, *built_in.beta_hat])
+
+
+def test_a_signal_inside_group_zero_does_not_suggest_grpreg():
+    beta = np.r_[2.0, -2.0, np.zeros(18)]
+    for seed in range(8):
+        y = X @ beta + np.random.default_rng(seed).normal(size=N)
+        assert certcheck.verify(X, y, beta, lam=30, groups=np.arange(20) // 4).fit.suggested_flags is None
