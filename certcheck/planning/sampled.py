@@ -9,7 +9,7 @@ from math import sqrt
 
 import numpy as np
 from scipy import sparse
-from scipy.special import chdtr, ndtr, stdtrit
+from scipy.special import chdtr, ndtr, ndtri, stdtrit
 
 from certcheck import progress
 from certcheck.errors import InputError
@@ -27,6 +27,7 @@ _WORK = 200_000  # of those, over all the draws for one estimate
 _FEWEST_DRAWS, _MOST_DRAWS = 16, 200
 _CHEAP_DRAWS = 400  # where a draw needs no cone program
 _PILOT_DRAWS = 8
+_TAIL_DRAWS = 8  # the largest, which are too few to show a law
 
 
 def sampled_geometry(face: ConicFace, seed: int) -> Geometry:
@@ -63,9 +64,11 @@ class _Sampled(Geometry):
         return self._with_tangent(scale * steep, float(np.mean(squares)), variance, error)
 
     def gauge_below(self, levels: Floats) -> Floats:
-        """A lower bound, by concentration: the gauge is convex and Lipschitz, so its median is at most its mean."""
-        above = (levels - self._typical_gauge) / self.face.longest
-        return np.where(above > 0, ndtr(above), 0.0)
+        """As drawn, but in the upper tail, where isoperimetry says that Φ⁻¹(P) rises at least as 1/Lipschitz does."""
+        seen = np.sort(self._gauges)[:-_TAIL_DRAWS]
+        shares = np.arange(1, len(seen) + 1) / (len(self._gauges) + 1)
+        tail = ndtr(ndtri(shares[-1]) + (levels - seen[-1]) / self.face.longest)
+        return np.where(levels > seen[-1], tail, np.interp(levels, seen, shares, left=0.0))
 
     def irrepresentable(self, n: int, eta: float) -> float:
         if n < self.tangent:
@@ -94,11 +97,6 @@ class _Sampled(Geometry):
     @cached_property
     def _gauges(self) -> Floats:
         return np.array([self.face.computed_gauge(each) for each in self._noise("Sampling", self._gauge_draws, 2)])
-
-    @cached_property
-    def _typical_gauge(self) -> float:
-        """Above the mean, by three standard errors."""
-        return float(self._gauges.mean() + 3 * self._gauges.std(ddof=1) / sqrt(len(self._gauges)))
 
     @cached_property
     def _program(self) -> _Program:

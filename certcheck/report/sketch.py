@@ -11,11 +11,11 @@ from certcheck.report.plots import Plot
 _ROWS = 11
 _TICKS = 5
 _MARGIN = 5  # for the labels of y
-_LINE_MARKS, _DOT_MARKS = "*.+", "ox#"  # in ASCII, so that no encoding changes their width
+_LINE_MARKS, _DOT_MARKS = "*+.", "ox#"  # in ASCII, so that no encoding changes their width
 
 
 def sketch(plot: Plot, width: int) -> list[str]:
-    """Lines of at most `width` characters. Later series cover earlier ones."""
+    """Lines of at most `width` characters. Dots cover lines, and earlier lines cover later ones."""
     columns = max(width - _MARGIN - 1, 2 * _TICKS)
     scale, unscale = (log, exp) if plot.x.log else (float, float)
     places = [scale(point.x) for series in plot.series for point in series.points]
@@ -36,7 +36,9 @@ def sketch(plot: Plot, width: int) -> list[str]:
         mark = next(lines if series.style == "line" else dots)
         legend.append(f"{mark} {series.label}")
         for x, y in _traced(points) if series.style == "line" else points:
-            cells[round((1 - y) * (_ROWS - 1))][round(x)] = mark
+            row = cells[round((1 - y) * (_ROWS - 1))]
+            if series.style != "line" or row[round(x)] not in _LINE_MARKS:
+                row[round(x)] = mark
     labels = {0: "100%", _ROWS // 2: "50%", _ROWS - 1: "0%"}
     return [
         *(f"{labels.get(index, ''):>{_MARGIN - 1}} │{''.join(row)}" for index, row in enumerate(cells)),

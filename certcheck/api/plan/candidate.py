@@ -14,6 +14,7 @@ from certcheck.api.opening import require_candidate
 from certcheck.api.plan.request import Request
 from certcheck.api.plan.subject import Subject, low_rank
 from certcheck.api.setting import Setting
+from certcheck.conventions.threshold import cut_candidate
 from certcheck.conventions.tools import resolve
 from certcheck.errors import InputError
 from certcheck.io.inputs import Inputs
@@ -25,6 +26,7 @@ from certcheck.options import Options, Selection
 from certcheck.plan_result import Signal
 from certcheck.planning.geometry import Geometry
 from certcheck.planning.groups import GroupGeometry, paper_bound
+from certcheck.problem import GroupProblem
 from certcheck.regularizers.face import Face
 from certcheck.regularizers.group import GroupFace
 from certcheck.results import Entry
@@ -111,8 +113,13 @@ def _matrix(inputs: Inputs, options: Options) -> tuple[Subject, float | None]:
 
 def _vector(inputs: Inputs, options: Options, seed: int) -> tuple[Subject, float | None]:
     setting = Setting.of(inputs, options)
-    restriction, threshold = setting.structure.candidate(setting.problem, inputs, options)
-    face, convention = restriction.face, setting.convention
+    problem, convention = setting.problem, setting.convention
+    if isinstance(problem, GroupProblem) and inputs.beta_bar is not None:  # a plan has no limit on the support's size
+        point, threshold = cut_candidate(problem, inputs.beta_bar, options.threshold)
+        face: Face = problem.at(point).face
+    else:
+        restriction, threshold = setting.structure.candidate(problem, inputs, options)
+        face = restriction.face
     if not face.active.any():
         raise InputError(_ZERO)
     geometry, bound = _geometry(face, seed)
@@ -123,7 +130,7 @@ def _vector(inputs: Inputs, options: Options, seed: int) -> tuple[Subject, float
         blocks=len(face.active),
         active=int(face.active.sum()),
         tangent_dimension=geometry.tangent,
-        notes=setting.problem.notes,
+        notes=problem.notes,
     )
     stated = replace(options, lam=convention.lam, lam_group=convention.lam_group, threshold=0.0)
     arrays = {name: getattr(inputs, name) for name in _PENALTY_ARRAYS} | {"beta_bar": face.point}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextvars import Context
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 
@@ -24,7 +24,7 @@ _LARGEST_DESIGN = 10_000_000  # entries
 _LARGEST_WORK = 4e11  # about ten minutes, in the unit of one n·p·min(n, p) under the l1 penalty
 _WORK_OF_ANY_RUN = 1e7
 _COSTS: dict[Regularizer, float] = {"l1": 1, "group": 1, "nuclear": 4}
-_CONIC_COST = 10
+_CONIC_COST = 25
 
 
 def simulate(subject: Subject, chances: Chances, request: Request) -> Simulation:
@@ -52,7 +52,7 @@ def simulate(subject: Subject, chances: Chances, request: Request) -> Simulation
 def even_odds(batches: Sequence[Batch]) -> tuple[float | None, tuple[float, float] | None]:
     """The Spearman–Kärber estimate, which is the area above the curve. It assumes no shape but a symmetric one."""
     n = np.array([batch.n for batch in batches], dtype=float)
-    holds, fails, undecided = np.array([list(vars(batch.exact_recovery).values()) for batch in batches]).T
+    holds, fails, undecided = np.array([astuple(batch.exact_recovery) for batch in batches]).T
     shares, trials = holds / (holds + fails), holds + fails + undecided
     if not (np.isfinite(shares).all() and shares[0] < 0.25 and shares[-1] > 0.75):
         return None, None

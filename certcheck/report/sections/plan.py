@@ -1,6 +1,7 @@
 """The report of `plan`."""
 
 from collections.abc import Callable
+from dataclasses import astuple
 
 from certcheck.offered import OFFERED
 from certcheck.plan_result import Batch, PlanResult, Probability, Signal, Tally
@@ -136,8 +137,8 @@ def _plot(result: PlanResult) -> Plot:
 
     series = (
         line("exact recovery", lambda at: at.exact_recovery),
-        line("Gordon's lower bound on it", lambda at: at.guaranteed),
         line("condition (21)", lambda at: at.irrepresentable),
+        line("Gordon's lower bound on exact recovery", lambda at: at.guaranteed),
         dots("exact recovery", lambda batch: batch.exact_recovery),
         dots("condition (21)", lambda batch: batch.irrepresentable),
     )
@@ -154,13 +155,10 @@ def _plot(result: PlanResult) -> Plot:
 def _simulation(result: PlanResult) -> Section:
     if (simulation := result.simulation) is None:
         return section(None)
-    rows = tuple(
-        (
-            f"{batch.n:,}",
-            *(str(count) for tally in (batch.exact_recovery, batch.irrepresentable) for count in vars(tally).values()),
-        )
-        for batch in simulation.batches
+    counts = (
+        (batch.n, *astuple(batch.exact_recovery), *astuple(batch.irrepresentable)) for batch in simulation.batches
     )
+    rows = tuple(tuple(f"{count:,}" for count in row) for row in counts)
     found = "These verdicts do not locate the 50% point of exact recovery. Pass more --trials."
     if simulation.even_odds is not None and simulation.even_odds_interval:
         found = (
