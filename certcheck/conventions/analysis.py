@@ -9,6 +9,7 @@ from math import prod
 import numpy as np
 
 from certcheck.conventions.design import build_design
+from certcheck.conventions.threshold import gap_level
 from certcheck.conventions.tools import Convention
 from certcheck.designs.design import Design
 from certcheck.designs.identity import Identity, is_identity
@@ -98,8 +99,8 @@ def refuse_several_responses(inputs: Inputs, convention: Convention) -> None:
         )
 
 
-def rows_of(matrix: Sparse | Floats) -> Rows:
-    own = Sparse(matrix, dtype=np.float64, copy=True)
+def rows_of(matrix: Sparse) -> Rows:
+    own = matrix.copy()
     own.sum_duplicates()
     own.eliminate_zeros()
     return Graph.of(own) or General(own)
@@ -176,11 +177,3 @@ def cut_candidate(problem: AnalysisProblem, candidate: Floats, threshold: float 
     if not (dropped := (sizes <= level) & ~zero & (level > 0)).any():
         return candidate, threshold or None
     return penalty.snapped(candidate, dropped | zero), threshold or float(sizes[dropped].max())
-
-
-def gap_level(terms: Floats) -> float:
-    if len(ordered := np.sort(terms)) < 2:
-        return -np.inf
-    floored = np.maximum(ordered, 1e-10 * ordered[-1])
-    gaps = np.where(ordered[:-1] <= 1e-5 * ordered[-1], floored[1:] / floored[:-1], 0.0)
-    return float(ordered[gaps.argmax()]) if gaps.max() >= 100 else -np.inf

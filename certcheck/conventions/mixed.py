@@ -34,8 +34,8 @@ class FeatureProblem(Problem):
     @property
     def lasso(self) -> GroupProblem:
         """The same data under the l1 penalty, for the checks that concern columns alone."""
-        free = ~self.unpenalised.face.inactive
-        return GroupProblem(self.design, self.y, GroupNorm.weighted(Partition.singletons(len(free)), 1.0 - free), "l1")
+        weights = self.unpenalised.face.inactive.astype(float)
+        return GroupProblem(self.design, self.y, GroupNorm.weighted(Partition.singletons(len(weights)), weights), "l1")
 
 
 def build_problem(

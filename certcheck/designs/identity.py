@@ -36,6 +36,6 @@ def is_identity(storage: Storage) -> bool:
         return False
     for rows, columns, values in storage.tiles():
         diagonal = values.diagonal(rows.start - columns.start)
-        if not (diagonal == 1).all() or (values != 0).sum() != len(diagonal):
+        if not (diagonal == 1).all() or np.sum(values != 0) != len(diagonal):
             return False
     return True

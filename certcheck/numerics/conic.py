@@ -14,7 +14,8 @@ Sparse = sparse.csr_array
 
 _TOLERANCE = 1e-12  # for data scaled to about 1. A solve that stalls short of it returns its last iterate.
 _ITERATIONS = 100
-_NO_SOLUTION = ("PrimalInfeasible", "DualInfeasible", "AlmostPrimalInfeasible", "AlmostDualInfeasible")
+_SHIFTS = (1e-8, 1e-6)  # of the linear systems. Free variables can make a factorisation break down at the first.
+_SETTLED = ("Solved", "AlmostSolved", "PrimalInfeasible", "DualInfeasible")
 
 
 class Constraint(NamedTuple):
@@ -66,21 +67,29 @@ def minimise(
     cost: Floats, constraints: Sequence[Constraint], curvature: Floats | None = None
 ) -> tuple[Floats, list[Floats]]:
     """Minimise ⟨cost, x⟩ + ½Σ curvatureᵢxᵢ². Return x, and multipliers z for which gradient + Σ matrixᵀz = 0."""
-    import clarabel
-
-    settings = clarabel.DefaultSettings()
-    settings.verbose, settings.max_iter, settings.max_threads = False, _ITERATIONS, 1
-    settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = _TOLERANCE
     matrix = sparse.vstack([each.matrix for each in constraints], format="csc")
     right = np.concatenate([each.right for each in constraints])
     point, multipliers = np.full(len(cost), np.nan), np.full(len(right), np.nan)
     if all(np.isfinite(values).all() for values in (cost, matrix.data, right)):
         hessian = diagonal(np.zeros(len(cost)) if curvature is None else curvature).tocsc()
-        cones = [cone for each in constraints for cone in each.cones]
-        solution = clarabel.DefaultSolver(hessian, cost, matrix, right, cones, settings).solve()
-        if str(solution.status) not in _NO_SOLUTION:
+        solution = _solve(hessian, cost, matrix, right, [cone for each in constraints for cone in each.cones])
+        if "Infeasible" not in str(solution.status):
             point, multipliers = np.array(solution.x), np.array(solution.z)
     return point, np.split(multipliers, np.cumsum([len(each.right) for each in constraints])[:-1])
+
+
+def _solve(*data: Any) -> Any:
+    import clarabel
+
+    settings = clarabel.DefaultSettings()
+    settings.verbose, settings.max_iter, settings.max_threads = False, _ITERATIONS, 1
+    settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = _TOLERANCE
+    for shift in _SHIFTS:
+        settings.static_regularization_constant = shift
+        solution = clarabel.DefaultSolver(*data, settings).solve()
+        if str(solution.status) in _SETTLED:
+            break
+    return solution
 
 
 def unit_of(values: Floats) -> float:

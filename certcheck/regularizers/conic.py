@@ -36,8 +36,12 @@ class Form:
 
 
 class ConicPenalty(ABC):
-    signed: bool  # whether the support claim includes the signs
     by_feature = False  # whether block j is column j
+
+    @property
+    @abstractmethod
+    def signed(self) -> bool:
+        """Whether the support claim includes the signs."""
 
     @abstractmethod
     def value(self, vector: Ball) -> Ball: ...
@@ -68,7 +72,7 @@ class ConicPenalty(ABC):
         found, _ = conic.minimise(
             step / unit * (kind == 2), [conic.equal(link, vector / unit), norms], 1.0 * (kind == 1)
         )
-        return vector + unit * found[kind == 1]
+        return np.asarray(vector + unit * found[kind == 1])
 
 
 class ConicFace(Face):

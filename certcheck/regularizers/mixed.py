@@ -98,15 +98,15 @@ class MixedFace(FeatureFace):
 
     @cached_property
     def sparse_features(self) -> Mask:
-        return np.asarray(self._counts < self.penalty.quorums)[self.penalty.groups.labels]
+        return np.asarray((self._counts < self.penalty.quorums)[self.penalty.groups.labels])
 
     @cached_property
     def active(self) -> Mask:
-        return self.acting[self.penalty.groups.labels] | (self.sparse_features & (self.point != 0))
+        return np.where(self.sparse_features, self.point != 0, self.acting[self.penalty.groups.labels])
 
     @cached_property
     def inactive(self) -> Mask:
-        return self.sparse_features & np.asarray(self.point == 0)
+        return np.asarray(self.sparse_features & (self.point == 0))
 
     @cached_property
     def flat(self) -> bool:
@@ -161,7 +161,7 @@ class MixedFace(FeatureFace):
     def _firm(self) -> tuple[Mask, Mask]:
         """Those entries of β̄, in the acting groups in which each is clearly one or the other."""
         groups, (above, below) = self.penalty.groups, self._sides(self.exact_point, _CLEAR)
-        firm = (self.acting & (groups.total(1.0 * ~(above | below)) == 0))[groups.labels]
+        firm = (self.acting & (groups.total((above | below).astype(float)) == groups.sizes))[groups.labels]
         return above & firm, below & firm
 
     def nearby(self, step: Ball) -> bool:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import cvxpy as cp
 import numpy as np
+from scipy.linalg import null_space
 
 import certcheck
 from tests.analysis.models import Analysis, Mixed, SparseGroup, chain, differences, grid
@@ -50,8 +51,10 @@ class Instance:
         return self.gauge(-self.X.T @ theta - slope)
 
     def least_gauge(self):
-        d = cp.Variable(len(self.point))
-        return -_solved(self.face.subgradient @ d, self.X @ d == 0, self.face.seminorm(d) <= 1)
+        if not (unseen := null_space(self.X)).size:
+            return 0.0
+        d = unseen @ cp.Variable(unseen.shape[1])
+        return -_solved(self.face.subgradient @ d, self.face.seminorm(d) <= 1)
 
     def mass(self, vector):
         return _solved(self.face.seminorm(cp.Constant(vector)))

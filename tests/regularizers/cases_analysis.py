@@ -1,4 +1,5 @@
 import numpy as np
+from scipy.sparse import csr_array
 
 from certcheck.conventions.analysis import rows_of
 from certcheck.numerics.partition import Partition
@@ -12,7 +13,7 @@ def _case(name, D, point, dimension, labels=None, weights=None):
     weights = np.ones(labels.max() + 1) if weights is None else np.array(weights, dtype=float)
     point = np.array(point, dtype=float)
     zero = np.bincount(labels, np.abs(D @ point)) == 0
-    penalty = AnalysisNorm(rows_of(D), Partition(labels, len(weights)), weights)
+    penalty = AnalysisNorm(rows_of(csr_array(D)), Partition(labels, len(weights)), weights)
     return Case(
         name, penalty, point, sum_of_norms(D, labels, weights), sum_of_norms(D, labels, weights * zero), dimension
     )

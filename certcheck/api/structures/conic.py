@@ -77,6 +77,6 @@ def checked(restriction: Restriction) -> Restriction:
 def _too_large(problem: Problem) -> InputError:
     n, p = problem.design.shape
     return InputError(
-        f"X is {n:,} × {p:,}, which is too large to solve under the {problem.regularizer} penalty. Solve it with another "
-        "tool, and check the result with `certcheck verify`."
+        f"X is {n:,} × {p:,}, which is too large to solve under the {problem.regularizer} penalty. Solve it with "
+        "another tool, and check the result with `certcheck verify`."
     )

@@ -41,7 +41,7 @@ class _Combined(Conic[FeatureProblem]):
 
     def injectivity(self, restriction: Restriction, setting: Setting) -> tuple[Verdict, str]:
         lasso = cast("FeatureProblem", restriction.problem).lasso
-        return Groups().injectivity(lasso.at(1.0 - restriction.face.inactive), setting)
+        return Groups().injectivity(lasso.at(np.where(restriction.face.inactive, 0.0, 1.0)), setting)
 
     def uniqueness(self, problem: FeatureProblem) -> Claim | None:
         return Groups().uniqueness(problem.lasso)

@@ -10,8 +10,6 @@ from certcheck.numerics.arrays import Floats
 from certcheck.numerics.conic import Sparse
 from certcheck.regularizers.conic import Form
 
-_INSIDE = 1 + 1e-8  # draws the ends of a range in, past the solver's error
-
 
 def least_flow(form: Form, demand: Floats) -> tuple[Floats, Floats]:
     """The flow on the form's rows whose largest block is least, and a v with ⟨demand, v⟩/‖v‖_B as large as that."""
@@ -26,7 +24,7 @@ def feasible_range(form: Form, fixed: Floats, moving: Floats, level: float) -> t
     first, last = (
         float(_solve(form, moving / unit, fixed / scale, cost, level)[0][-1]) * (scale / unit) for cost in (1.0, -1.0)
     )
-    return (max(first, 0.0) * _INSIDE, last / _INSIDE) if last > 0 else None
+    return (max(first, 0.0), last) if last > 0 else None
 
 
 def _solve(form: Form, moving: Floats, fixed: Floats, cost: float, level: float | None) -> tuple[Floats, list[Floats]]:

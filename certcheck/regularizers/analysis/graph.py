@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csgraph, linalg
+from scipy.sparse import csc_array, csgraph, linalg
 
 from certcheck.numerics import conic
 from certcheck.numerics.arrays import Floats, Indices, Mask
@@ -16,9 +15,6 @@ from certcheck.numerics.ball import TINY, Ball, padded
 from certcheck.numerics.conic import Sparse
 from certcheck.regularizers.analysis.pieces import Pieces
 from certcheck.regularizers.analysis.rows import Rows
-
-if TYPE_CHECKING:
-    from scipy.sparse import csc_array
 
 
 @dataclass(frozen=True)
@@ -100,18 +96,18 @@ class Forest:
         heads, tails = self.graph.heads, self.graph.tails
         ranked = self.held[np.lexsort((tails[self.held] != self.ground, -self.capacities[self.held]))]
         ranks = np.unique(heads[ranked] * (self.ground + 1) + tails[ranked], return_index=True)[1]
-        network = self._network(heads[ranked[ranks]], tails[ranked[ranks]], ranks + 1.0)
+        network = self._network(heads[ranked[ranks]], tails[ranked[ranks]], ranks.astype(float) + 1)
         return np.asarray(ranked[csgraph.minimum_spanning_tree(network).data.astype(np.intp) - 1])
 
     @cached_property
-    def _descent(self) -> csc_array[np.float64]:
+    def _descent(self) -> csc_array:
         """I − (parent of), in the order of `tree`. It is upper triangular."""
         nodes, parents, _ = self.tree
         places = np.full(self.ground + 1, -1, dtype=np.int32)
         places[nodes] = np.arange(len(nodes))
         inner = places[parents] >= 0
         ends = (places[parents[inner]], places[nodes[inner]])
-        return (conic.diagonal(np.ones(len(nodes))) - Sparse((np.ones(inner.sum()), ends), (len(nodes),) * 2)).tocsc()
+        return csc_array(conic.diagonal(np.ones(len(nodes))) - Sparse((np.ones(inner.sum()), ends), (len(nodes),) * 2))
 
     def _carried(self, demands: Floats) -> Floats:
         """The flows on the forest alone: each edge carries the total of the nodes below it."""

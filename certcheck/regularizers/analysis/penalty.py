@@ -23,6 +23,8 @@ from certcheck.regularizers.face import Face
 from certcheck.regularizers.group import GroupFace, GroupNorm
 from certcheck.regularizers.subspace import Subspace
 
+_INSIDE = 1 - 1e-8  # keeps the ends of a range of λ clear of the solver's error, and of ties at λ = ∞
+
 
 @dataclass(frozen=True)
 class AnalysisNorm(ConicPenalty):
@@ -62,18 +64,15 @@ class AnalysisNorm(ConicPenalty):
         return point if tangent.contains(point) else tangent.embed(tangent.restrict(Ball.of(point))).mid
 
     def face(self, point: Floats) -> AnalysisFace:
-        return AnalysisFace(self, point)
+        return AnalysisFace(self, point, self.rows.rigorous)
 
 
 @dataclass(frozen=True)
 class AnalysisFace(ConicFace):
     penalty: AnalysisNorm
     point: Floats
+    rigorous: bool = field()  # with no default, though the base has one
     _searches: dict[int, tuple[Floats, Floats]] = field(default_factory=dict, repr=False, compare=False)
-
-    @property
-    def rigorous(self) -> bool:
-        return self.penalty.rows.rigorous
 
     @cached_property
     def signs(self) -> Floats:
@@ -178,6 +177,7 @@ class AnalysisFace(ConicFace):
 
     def lambda_range(self, fixed: Floats, noise: Floats, threshold: float) -> tuple[float, float]:
         fixed, noise = (self._demands(Ball.of(vector)).mid for vector in (fixed, noise))
+        threshold *= _INSIDE
         if self.kernel.independent:
             return self._idle.lambda_range(self.kernel.spread(fixed), self.kernel.spread(noise), threshold)
         if not noise.any():

@@ -74,5 +74,5 @@ class Rows(ABC):
 def _product(matrix: Sparse, values: Ball) -> Ball:
     terms, size = int(np.diff(matrix.indptr).max(initial=0)), abs(matrix)
     spread = size @ (values.rad + roundoff(terms) * np.abs(values.mid) + TINY * (values.mid != 0))
-    touched = size @ (1.0 * (values.magnitude != 0)) != 0
+    touched = size @ ((values.mid != 0) | (values.rad != 0)) != 0
     return Ball(matrix @ values.mid, padded(spread + 2 * terms * TINY * touched, terms))

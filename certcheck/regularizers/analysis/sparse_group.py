@@ -76,7 +76,7 @@ class SparseGroupFace(FeatureFace):
     @cached_property
     def _counts(self) -> Floats:
         """Of each group's nonzeros."""
-        return self.penalty.groups.total(1.0 * self.active)
+        return self.penalty.groups.total(self.active.astype(float))
 
     @cached_property
     def _prices(self) -> Ball:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import islice
 from typing import cast
 
 import numpy as np
@@ -18,6 +19,7 @@ from certcheck.solvers.conic.program import Program, TooCostlyError
 from certcheck.solvers.conic.searches import run
 
 _OPTIMAL = 1 + 1e-9  # a dual gauge
+_POLISHING = 5e10  # operations, past which no further face is tried
 _FITS = 1e-9  # a misfit, against ‖y‖
 
 
@@ -25,25 +27,29 @@ def minimise(problem: Problem, lam: float, budget: float) -> Restriction:
     """Raises TooCostlyError."""
     base, program = _about_the_free_fit(problem, lam)
     rough = run(program, problem.unpenalised, program.target, Budget(budget)).direction
-    tried = []
+    tried, effort = [], Budget(_POLISHING)
     for restriction in faces_near(problem, base + np.nan_to_num(rough), _typical(problem, program.target)):
-        tried.append(found := descend(restriction, lam))
+        tried += [restriction, found := descend(restriction, lam, effort)]
         dual = problem.design.correlate(found.residual.mid) * (2 / lam)
         if found.face.shares(Ball.of(dual)).lower.max(initial=0.0) <= _OPTIMAL and _stationary(found, lam):
             return found
+        if effort.exhausted:
+            break
     return _lowest(tried or [problem.unpenalised], lam)
 
 
 def minimise_on_tangent(restriction: Restriction, lam: float, budget: float) -> Restriction:
     """Newton's method alone finds it, unless it lies on a smaller face."""
     problem, face = restriction.problem, cast("ConicFace", restriction.face)
-    tried = [descend(problem.at(face.point), lam)]
+    effort = Budget(budget)
+    tried = [descend(problem.at(face.point), lam, effort)]
     if not (np.array_equal(tried[0].face.active, face.active) and _stationary(tried[0], lam)):
         base, program = _about_the_free_fit(problem, lam)
+        scale = _typical(problem, program.target)
         with suppress(TooCostlyError):
             form = cast("ConicFace", problem.unpenalised.face).form
-            rough = np.nan_to_num(program.solve(problem.design, form, face.basis, Budget(budget)).direction)
-            tried.append(descend(next(faces_near(problem, base + rough, _typical(problem, program.target))), lam))
+            rough = np.nan_to_num(program.solve(problem.design, form, face.basis, effort).direction)
+            tried += [descend(near, lam, effort) for near in islice(faces_near(problem, base + rough, scale), 1)]
     return _lowest(tried, lam)
 
 

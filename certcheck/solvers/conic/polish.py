@@ -11,6 +11,7 @@ from certcheck.numerics.arrays import Floats, Mask
 from certcheck.numerics.ball import EPS, Ball
 from certcheck.problem import Problem, Restriction, fits_in_memory
 from certcheck.regularizers.conic import ConicFace, ConicPenalty
+from certcheck.solvers.budget import Budget
 
 # An interior point's zero blocks are near the square root of its duality gap at worst. That comes first.
 _CUTS = (1e-6, 1e-8, 1e-4, 1e-11, 1e-2, np.inf)
@@ -33,12 +34,15 @@ def faces_near(problem: Problem, rough: Floats, scale: float) -> Iterator[Restri
                 yield restriction
 
 
-def descend(restriction: Restriction, lam: float) -> Restriction:
-    """Newton's method on the face. Blocks that a step would carry through zero are dropped, and stay out."""
+def descend(restriction: Restriction, lam: float, budget: Budget) -> Restriction:
+    """Newton's method on the face. Blocks that a step would carry through zero are dropped, and stay out.
+
+    It charges the budget, but runs to its end.
+    """
     problem, penalty = restriction.problem, cast("ConicPenalty", restriction.problem.penalty)
     for _ in range(_MOST_STEPS):
         face = cast("ConicFace", restriction.face)
-        if not face.tangent.dim or not np.isfinite(step := _newton_step(restriction, lam)).all():
+        if not face.tangent.dim or not np.isfinite(step := _newton_step(restriction, lam, budget)).all():
             break
         end = face.coordinates + step
         point, crossing = face.tangent.embed(end).mid, face.inactive.copy()
@@ -60,15 +64,16 @@ def _faint(restriction: Restriction, point: Floats) -> Mask:
     sizes, typical = penalty.sizes(point), np.abs(point).max()
     if penalty.by_feature:
         sizes, typical = sizes * problem.design.norms, problem.response.lengths
-    return restriction.face.active & (sizes <= _ROUNDING * typical)
+    return np.asarray(restriction.face.active & (sizes <= _ROUNDING * typical))
 
 
-def _newton_step(restriction: Restriction, lam: float) -> Floats:
+def _newton_step(restriction: Restriction, lam: float, budget: Budget) -> Floats:
     face = restriction.face
     descent = restriction.pull(restriction.residual).mid - lam / 2 * face.sign.mid
     if face.flat and restriction.factor:
         return restriction.factor.solve(Ball.of(descent)).mid
     columns, bend = restriction.columns.mid, face.curvature(face.coordinates).mid
+    budget.spend(2 * (columns.size + bend.size) * face.tangent.dim)
     hessian = columns.T @ columns + 2 * lam * bend.T @ bend
     units = np.sqrt(np.diag(hessian) + np.finfo(float).tiny)
     # The small ridge keeps the step finite along directions in which the objective is flat.

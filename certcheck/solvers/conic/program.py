@@ -20,11 +20,12 @@ from certcheck.numerics.arrays import Floats
 from certcheck.numerics.conic import Sparse
 from certcheck.regularizers.conic import Form
 from certcheck.solvers.budget import Budget
+from certcheck.solvers.conic.chain import chain_weights, denoise
 
 LARGEST_WORK = 1e13  # minutes
 LARGEST_READ = 200_000_000  # entries of X, zeros included
 _BATCH_ENTRIES = 1 << 23
-_PER_PRODUCT = 100  # Clarabel's cost, in dense operations, for one operation of its factorisation
+_PER_PRODUCT = 200  # Clarabel's cost, in dense operations, for one operation of its factorisation
 _PER_ROW = 3e5  # and for one row of the program
 
 
@@ -49,6 +50,8 @@ class Program:
 
     def solve(self, design: Operator, form: Form, basis: Sparse, budget: Budget) -> Answer:
         """On the span of `basis`. Raises TooCostlyError."""
+        if (denoised := self._denoised(design, form, basis)) is not None:
+            return Answer(denoised, self.target - denoised, 0.0)
         matrix, frame = _reduced(_image(design, basis), budget)
         form = form.within(basis)
         work = _PER_PRODUCT * matrix.nnz**2 / max(matrix.shape) + _PER_ROW * (len(form.labels) + sum(matrix.shape))
@@ -62,8 +65,15 @@ class Program:
             dual = frame @ dual + (0 if self.exact else self.target - frame @ target)
         return Answer(basis @ coordinates, dual, multiplier)
 
+    def _denoised(self, design: Operator, form: Form, basis: Sparse) -> Floats | None:
+        """With X = I, a chain needs no cone program."""
+        plain = isinstance(design, Identity) and basis.shape[0] == basis.shape[1] and self.tilt is None
+        if not plain or self.exact or (weights := chain_weights(form)) is None:
+            return None
+        return denoise(self.target - self.linear, self.price * weights)
+
     def _scaled_solve(self, matrix: Sparse, form: Form, target: Floats, linear: Floats, tilt: Floats | None) -> Answer:
-        """Scale X, the form, Xd and φ to about 1. The variables are d, the form's other parts, the misfit, and norms."""
+        """Scale X, the form, Xd and φ to about 1. The variables are d, the form's other part, the misfit and norms."""
         gain, steepness = conic.unit_of(np.sqrt(matrix.power(2).sum(axis=0))), conic.unit_of(form.matrix.data)
         size = conic.unit_of(target if self.exact else np.append(target, linear / gain))
         force = conic.unit_of(np.append(linear, self.price * steepness)) / gain if self.exact else size
@@ -99,7 +109,7 @@ def _image(design: Operator, basis: Sparse) -> Sparse:
         parts.append(Sparse(design.columns(batch).mid))
         if len(used) > rows and _PER_PRODUCT * sum(part.nnz for part in parts) ** 2 / len(used) > LARGEST_WORK:
             raise TooCostlyError
-    return sparse.hstack(parts, format="csr") @ basis[used]
+    return Sparse(sparse.hstack(parts, format="csr") @ basis[used])
 
 
 def _reduced(matrix: Sparse, budget: Budget) -> tuple[Sparse, Floats | None]:

@@ -19,6 +19,8 @@ from certcheck.solvers.conic.program import Answer, Program, TooCostlyError
 
 _FEWEST_COLUMNS = 100
 _MOST_ROUNDS = 30
+_GROWTH = 1.2
+_IDLE = 1e-6
 _SLACK = 1 + 1e-9
 
 
@@ -36,13 +38,17 @@ def run(program: Program, restriction: Restriction, guess: Floats, budget: Budge
         shares = face.gauge(Ball.of(design.correlate(guess))).mid
         if answer and not (shares[~chosen] > _SLACK * (program.price + answer.multiplier)).any():
             break
+        if answer:  # idle columns make room, and since the set still grows the rounds end
+            shares[np.abs(answer.direction) > _IDLE * np.abs(answer.direction).max()] = np.inf
+        chosen = ~face.inactive
         chosen[np.argsort(np.where(chosen, np.inf, -shares), kind="stable")[:wanted]] = True
         progress.advance("Solving a cone program")
         try:
             answer = program.solve(design, face.form, conic.selection(np.flatnonzero(chosen), p).T.tocsr(), budget)
         except TooCostlyError:
             break
-        guess, wanted = answer.dual, max(_FEWEST_COLUMNS, int(chosen.sum()) // 2)
+        used = np.count_nonzero(np.abs(answer.direction) > _IDLE * np.abs(answer.direction).max())
+        guess, wanted = answer.dual, int(max(_GROWTH * wanted, 1.5 * used))
     if answer is None:
         raise TooCostlyError
     return answer

@@ -41,7 +41,7 @@ class _Network:
                     reached.append(far)
         inside = set(reached)
         cut = sum(self.capacities[edge] for node in reached for edge, _, far in self.exits[node] if far not in inside)
-        self.level += sum(self.excess[node] for node in reached) / cut
+        self.level += Fraction(sum(self.excess[node] for node in reached), cut)
 
     def _push(self, source: int, sink: int, arrivals: dict[int, tuple[int, int, int]]) -> None:
         path, node = [], sink

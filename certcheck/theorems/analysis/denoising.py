@@ -37,6 +37,7 @@ class Orthonormal:
 @dataclass(frozen=True)
 class Denoising(Restriction):
     dense = False
+    least_gain = 1.0
 
     @cached_property
     def factor(self) -> Orthonormal:

@@ -38,7 +38,7 @@ def exact_columns(restriction: Restriction, pieces: Pieces) -> fmpq_mat:
 
 @dataclass(frozen=True)
 class ExactCertificate:
-    """The point Q of (11), and Xᵀφ − e for its witness φ = 2(y − XQ)/λ. Both hold a Fraction a node, ground included."""
+    """The point Q of (11), and Xᵀφ − e for its witness φ = 2(y − XQ)/λ. Both hold a Fraction for each node."""
 
     face: AnalysisFace
     forest: Forest
