@@ -31,9 +31,13 @@ def statuses(claims: Claims, names: tuple[ClaimName, ...]) -> list[Status]:
 
 
 def shared_fields(study: Study, claims: Claims, *, thorough: bool) -> dict[str, Any]:
+    summary = study.setting.summary(study.restriction, study.lam, study.lambda_source, study.threshold)
+    if study.setting.options.target == "refit" != study.target_name:
+        note = f"The refit (12) needs independent columns in the support, so the target is {study.target_name}."
+        summary = replace(summary, notes=(*summary.notes, note))
     return {
         "evidence": "enclosed" if study.restriction.face.rigorous else "numerical",
-        "problem": study.setting.summary(study.restriction, study.lam, study.lambda_source, study.threshold),
+        "problem": summary,
         "claims": claims,
         "windows": study.windows,
         "fit": describe_fit(study, claims.support.status),

@@ -46,9 +46,10 @@ def rational_preimage(problem: Problem, rough: Floats, y: Floats | None) -> np.n
     """The Fractions of an exact solution on the support of `rough`, equal to it in the free variables."""
     columns, design = np.flatnonzero(rough), problem.design
     with suppress(TooLargeError):
-        matrix = fractions_of(design.rational_columns(columns, len(columns)))
-        right = fractions_of(design.rational_response(y))
-        basis, free = null_space(from_fractions(np.hstack([matrix, right])))
+        parts = design.rational_columns(columns, len(columns)), design.rational_response(y)
+        # The Gram matrix has the same null space, and its size does not grow with n.
+        gram = np.block([[fractions_of(left.transpose() * right) for right in parts] for left in parts])
+        basis, free = null_space(from_fractions(gram))
         if len(columns) in free:
             values = np.array([Fraction(value) for value in np.append(rough[columns], -1)[free]], dtype=object)
             return np.asarray(basis @ values)[:-1]

@@ -37,6 +37,7 @@ def test_basis_pursuit(seed):
     cp.Problem(cp.Minimize(penalty), [X @ beta == y]).solve(solver="CLARABEL")
     assert (result.verdict, result.problem.lambda_) == ("holds", None)
     assert result.solution.distance < (1e-7 if case.groups is None else 5e-2)
+    assert case.groups is not None or seed % 4 >= 2 or result.claims.support.status == "holds"
     assert np.linalg.norm(result.beta_hat - beta.value) <= result.solution.distance + 1e-3
 
 

@@ -185,10 +185,10 @@ class Groups(Structure[GroupProblem, GroupRestriction]):
         return self._coherence
 
     def pursuit_error(self, restriction: GroupRestriction, theta: Floats) -> tuple[float, bool]:
-        from certcheck.theorems.group.noise_free import keeps_support, noise_free_distance
+        from certcheck.theorems.group.noise_free import distance_on_face, noise_free_distance
 
-        distance = noise_free_distance(restriction, theta)
-        return distance, keeps_support(restriction, theta, distance)
+        distance = distance_on_face(restriction, theta)
+        return (noise_free_distance(restriction, theta), False) if distance is None else (distance, True)
 
     def stationarity(self, restriction: GroupRestriction) -> GroupStationarity:
         return GroupStationarity.of_groups(restriction)

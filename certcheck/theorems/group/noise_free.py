@@ -44,15 +44,17 @@ def noise_free_distance(restriction: GroupRestriction, guess: Floats) -> float:
     return float((misfit * factor.inverse_norm + mass * face.longest).upper)
 
 
-def keeps_support(restriction: GroupRestriction, guess: Floats, distance: float) -> bool:
-    """Whether the only solution has exactly the face of b: y is in the range of XU, and a strict witness exists."""
+def distance_on_face(restriction: GroupRestriction, guess: Floats) -> float | None:
+    """‖β̂ − b‖₂, if the only solution has the face of b: y is in the range of XU, and a strict witness exists."""
     problem, face, factor = restriction.problem, restriction.face, restriction.factor
-    reach = Ball(np.zeros(face.tangent.dim), np.full(face.tangent.dim, distance))
-    if factor is None or not face.flat or not face.nearby(reach):
-        return False
-    if TangentCertificate(restriction, factor, Target.candidate(restriction)).witness_near(guess).gauge >= 1:
-        return False
-    square = face.tangent.dim == problem.design.rank_limit
+    if factor is None or not face.flat:
+        return None
     # The exact point of T must have the signs of b too, for the witness to be its own.
-    inside = face.nearby(factor.least_squares(restriction.residual))
-    return inside and (square or rational_preimage(problem, face.point, problem.y) is not None)
+    step, tangent = (
+        factor.least_squares(restriction.residual),
+        TangentCertificate(restriction, factor, Target.candidate(restriction)),
+    )
+    if not (face.nearby(step) and tangent.witness_near(guess).gauge < 1):
+        return None
+    square = face.tangent.dim == problem.design.rank_limit
+    return float(step.norm().upper) if square or rational_preimage(problem, face.point, problem.y) is not None else None
