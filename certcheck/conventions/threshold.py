@@ -49,7 +49,7 @@ def _centred_norms(design: Operator) -> Floats:
         return design.norms
     spreads = stored.deviations()[0].mid * np.sqrt(stored.shape[0])
     shares = np.divide(spreads, stored.norms, out=np.ones_like(spreads), where=stored.norms > 0)
-    return design.norms * np.repeat(shares, design.shape[1] // len(shares))
+    return np.asarray(design.norms * np.repeat(shares, design.shape[1] // len(shares)))
 
 
 def _optimality(problem: GroupProblem, candidate: Floats, norms: Floats, large: Mask) -> tuple[Mask, Mask] | None:
