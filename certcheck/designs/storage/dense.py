@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from certcheck.designs.storage.base import TILE_ENTRIES, Outcome, Reader, Storage, Tile
+from certcheck.designs.storage.base import TILE_ENTRIES, Outcome, Reader, Storage, Tile, length
 from certcheck.designs.storage.exact import exact_floats
 from certcheck.designs.storage.threads import map_in_order
 from certcheck.numerics.arrays import Floats, Indices
@@ -34,12 +34,35 @@ class DenseStorage(Storage):
             return super().map(work)
         return map_in_order(lambda piece: work(_widened(*piece)), self._pieces())
 
+    def parts(self, entries: int, most: int) -> list[tuple[slice, slice]]:
+        """Whole chunks, and near to square: a part's vectors travel, and they are as long as its sides."""
+        chunks = self._chunks or (1, 1)
+        counts = [-(-side // chunk) for side, chunk in zip(self.shape, chunks, strict=True)]
+        wanted = min(most, -(-self.shape[0] * self.shape[1] // entries))
+        bands = [1, 1]
+        while bands[0] * bands[1] < wanted and (axes := [axis for axis in (0, 1) if bands[axis] < counts[axis]]):
+            bands[max(axes, key=lambda axis: self.shape[axis] / bands[axis])] += 1
+        down, across = (_cuts(self.shape[axis], chunks[axis] * -(-counts[axis] // bands[axis])) for axis in (0, 1))
+        return list(product(down, across))
+
+    def part(self, rows: slice, columns: slice) -> Storage:
+        def read(cuts: tuple[slice, ...]) -> np.ndarray:
+            return self._read((_shifted(cuts[0], rows.start), _shifted(cuts[1], columns.start)))
+
+        return DenseStorage((length(rows), length(columns)), read, self._chunks)
+
+    def can_take(self, indices: Indices, axis: int) -> bool:
+        if not self._chunks:
+            return True
+        stripes = np.count_nonzero(np.diff(indices // self._chunks[axis], prepend=-1))
+        return bool(2 * stripes * self._chunks[axis] <= self.shape[axis])
+
     def take(self, indices: Indices, axis: int) -> Floats | None:
+        if not self.can_take(indices, axis):
+            return None
         steps = _block_shape(self.shape, self._chunks)
         thickness = (self._chunks or steps)[axis]
         _, starts = np.unique(indices // thickness, return_index=True)
-        if self._chunks and 2 * len(starts) * thickness > self.shape[axis]:
-            return None
         taken = np.empty((len(indices), self.shape[1 - axis]))
         for start, stop in zip(starts, [*starts[1:], len(indices)], strict=False):
             stripe = slice(int(indices[start]), int(indices[stop - 1]) + 1)
@@ -91,8 +114,8 @@ def _rectangles(shape: tuple[int, ...], chunks: tuple[int, ...] | None = None) -
     return product(_cuts(shape[0], height), _cuts(shape[1], width))
 
 
-def _cuts(length: int, step: int) -> list[slice]:
-    return [slice(start, min(start + step, length)) for start in range(0, length, step)]
+def _cuts(side: int, step: int) -> list[slice]:
+    return [slice(start, min(start + step, side)) for start in range(0, side, step)]
 
 
 def _shifted(cut: slice, offset: int) -> slice:

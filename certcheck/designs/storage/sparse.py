@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from copy import copy
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from certcheck.designs.storage.base import TILE_ENTRIES, Reader, Storage, Tile
+from certcheck.designs.storage.base import TILE_ENTRIES, Reader, Storage, Tile, length
 from certcheck.designs.storage.exact import exact_floats
 from certcheck.errors import InputError
 from certcheck.numerics.arrays import Floats, Indices
@@ -29,17 +30,32 @@ class SparseStorage(Storage):
             raise corrupt_sparse("its index pointers decrease")
 
     def tiles(self) -> Iterator[Tile]:
+        for rows, columns in self._bands(TILE_ENTRIES):
+            yield Tile(rows, columns, self._band(rows.start, rows.stop))
+
+    def parts(self, entries: int, most: int) -> list[tuple[slice, slice]]:
+        return list(self._bands(max(entries, int(self._pointers[-1]) // most)))
+
+    def part(self, rows: slice, columns: slice) -> Storage:
+        band = copy(self)
+        band.shape, band._pointers = (length(rows), self.shape[1]), self._pointers[rows.start : rows.stop + 1]
+        return band
+
+    def can_take(self, indices: Indices, axis: int) -> bool:
+        return not axis
+
+    def _bands(self, entries: int) -> Iterator[tuple[slice, slice]]:
         n, p = self.shape
-        entries = max(TILE_ENTRIES, 4 * p)  # a band's share of a product has p rows, however few entries it holds
+        entries = max(entries, 4 * p)  # a band's share of a product has p rows, however few entries it holds
         start = 0
         while start < n:
             stop = int(np.searchsorted(self._pointers, self._pointers[start] + entries, side="right")) - 1
             stop = max(stop, start + 1)
-            yield Tile(slice(start, stop), slice(0, p), self._band(start, stop))
+            yield slice(start, stop), slice(0, p)
             start = stop
 
     def take(self, indices: Indices, axis: int) -> Floats | None:
-        if axis:
+        if not self.can_take(indices, axis):
             return None
         taken = np.zeros((len(indices), self.shape[1]))
         for row, index in zip(taken, indices.tolist(), strict=True):
