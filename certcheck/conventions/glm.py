@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from certcheck.conventions.tools import Convention
-from certcheck.designs.storage import Storage, Tile
-from certcheck.designs.storage.base import Outcome
+from certcheck.designs.storage import ArrayStorage, Storage, Tile
+from certcheck.designs.storage.base import Outcome, Outcomes, Plan
 from certcheck.errors import InputError
 from certcheck.io.inputs import Inputs
 from certcheck.losses import Logistic, Loss, Poisson
@@ -98,6 +99,12 @@ class _WithOnes(Storage):
     def map(self, work: Callable[[Tile], Outcome]) -> Iterator[Outcome]:
         yield from self._stored.map(work)
         yield work(self._ones)
+
+    def spread(self, plan: Plan[Outcome]) -> Outcomes[Outcome] | None:
+        if (outcomes := self._stored.spread(plan)) is None:
+            return None
+        rows, columns, ones = self._ones
+        return chain(outcomes, [(rows, columns, plan(rows, columns)(ArrayStorage(np.asarray(ones))))])
 
     def pick(self, columns: Indices) -> Floats | None:
         own = columns[columns < self._stored.shape[1]]

@@ -1,12 +1,18 @@
 """Proven standard deviations of the columns, in one pass and without cancellation against a large mean."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from certcheck.designs.storage import Tile
+from certcheck.designs.storage.base import length
 from certcheck.numerics.arrays import Floats, Mask
 from certcheck.numerics.ball import TINY, Ball, roundoff
 
-_Share = tuple[Floats, Floats, Floats, Mask]
+_Share = tuple[Floats, Ball, Ball, Mask]  # the entry taken off, Σwd, Σwd², and whether any d is nonzero
 
 
 class Moments:
@@ -18,10 +24,24 @@ class Moments:
         self._sums, self._squares = Ball.of(np.zeros(p)), Ball.of(np.zeros(p))
         self.varies = np.zeros(p, dtype=bool)
 
+    @property
+    def result(self) -> _Share | None:
+        return (self._origin, self._sums, self._squares, self.varies) if self._weights.any() else None
+
+    def within(self, rows: slice, columns: slice) -> Callable[[], Moments]:
+        return partial(Moments, length(columns), self._weights[rows])
+
     def measure(self, tile: Tile) -> _Share | None:
-        values, weights = tile.values, self._weights[tile.rows]
-        if not weights.any():
+        if not self._weights[tile.rows].any():
             return None
+        origin, sums, squares, varies = self._rounded_sums(tile)
+        height, mass = length(tile.rows), Ball.of(self._weights[tile.rows]).sum()
+        second = Ball(squares, roundoff(height + 3) * squares + (height + mass.upper) * TINY)
+        reach = (mass * second).sqrt()  # Σw|d| ≤ √(Σw·Σwd²)
+        return origin, Ball(sums, (roundoff(height + 1) * reach + height * TINY).upper), second, varies
+
+    def _rounded_sums(self, tile: Tile) -> tuple[Floats, Floats, Floats, Mask]:
+        values, weights = tile.values, self._weights[tile.rows]
         if not weights.all():
             values, weights = values[np.flatnonzero(weights)], weights[weights > 0]
         if isinstance(values, np.ndarray):
@@ -43,14 +63,11 @@ class Moments:
     def collect(self, rows: slice, columns: slice, share: _Share | None) -> None:
         if share is None:
             return
-        origin, sums, squares, varies = share
-        height, mass = rows.stop - rows.start, Ball.of(self._weights[rows]).sum()
+        origin, linear, second, varies = share
+        mass = Ball.of(self._weights[rows]).sum()
         first = self._origin[columns]
         np.copyto(first, origin, where=np.isnan(first))
         self.varies[columns] |= varies | (origin != first)
-        second = Ball(squares, roundoff(height + 3) * squares + (height + mass.upper) * TINY)
-        reach = (mass * second).sqrt()  # Σw|d| ≤ √(Σw·Σwd²)
-        linear = Ball(sums, (roundoff(height + 1) * reach + height * TINY).upper)
         move = Ball.of(origin) - first
         for total, part in (
             (self._sums, linear + mass * move),

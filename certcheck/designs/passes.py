@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
 
 from certcheck import progress
 from certcheck.designs.storage import Storage, Tile
+from certcheck.designs.storage.base import Task, length
 from certcheck.numerics.arrays import Floats, Indices
 
 
@@ -18,19 +20,36 @@ class Job(Protocol):
 
     def collect(self, rows: slice, columns: slice, share: Any) -> None: ...
 
+    def within(self, rows: slice, columns: slice) -> Callable[[], Job]:
+        """Makes the same job for that part of X alone. It is sent to a worker, so it holds no more than it needs."""
+
+    @property
+    def result(self) -> Any:
+        """The answer so far. A part's answer is its share, as if the part were one tile."""
+
 
 def run_pass(storage: Storage, jobs: Sequence[Job]) -> None:
     def work(tile: Tile) -> tuple[slice, slice, list[Any]]:
         with np.errstate(all="ignore"):
             return tile.rows, tile.columns, [job.measure(tile) for job in jobs]
 
+    def plan(rows: slice, columns: slice) -> Task[list[Any]]:
+        return partial(_shares_of_part, [job.within(rows, columns) for job in jobs])
+
     n, p = storage.shape
     done = 0
-    for rows, columns, shares in storage.map(work):
+    for rows, columns, shares in storage.spread(plan) or storage.map(work):
         for job, share in zip(jobs, shares, strict=True):
             job.collect(rows, columns, share)
-        done += (rows.stop - rows.start) * (columns.stop - columns.start)
+        done += length(rows) * length(columns)
         progress.advance("Reading X", done / (n * p))
+
+
+@np.errstate(all="ignore")
+def _shares_of_part(makers: Sequence[Callable[[], Job]], part: Storage) -> list[Any]:
+    jobs = [make() for make in makers]
+    run_pass(part, jobs)
+    return [job.result for job in jobs]
 
 
 class Gather:
@@ -40,15 +59,18 @@ class Gather:
         self._wanted = wanted
         self.result = np.zeros((n, len(wanted)), order="F")
 
-    def _within(self, columns: slice) -> slice:
+    def _among(self, columns: slice) -> slice:
         return slice(*np.searchsorted(self._wanted, [columns.start, columns.stop]))
 
     def measure(self, tile: Tile) -> Floats:
-        part = tile.values[:, self._wanted[self._within(tile.columns)] - tile.columns.start]
+        part = tile.values[:, self._wanted[self._among(tile.columns)] - tile.columns.start]
         return part if isinstance(part, np.ndarray) else part.toarray()
 
     def collect(self, rows: slice, columns: slice, share: Floats) -> None:
-        self.result[rows, self._within(columns)] = share
+        self.result[rows, self._among(columns)] = share
+
+    def within(self, rows: slice, columns: slice) -> Callable[[], Job]:
+        return partial(Gather, length(rows), self._wanted[self._among(columns)] - columns.start)
 
 
 class Adjoint:
@@ -64,6 +86,9 @@ class Adjoint:
     def collect(self, rows: slice, columns: slice, share: Floats) -> None:
         self.result[columns] += share
 
+    def within(self, rows: slice, columns: slice) -> Callable[[], Job]:
+        return partial(Adjoint, length(columns), self._vectors[rows])
+
 
 class Apply:
     """Xβ."""
@@ -77,6 +102,9 @@ class Apply:
 
     def collect(self, rows: slice, columns: slice, share: Floats) -> None:
         self.result[rows] += share
+
+    def within(self, rows: slice, columns: slice) -> Callable[[], Job]:
+        return partial(Apply, length(rows), self._coefficients[columns])
 
 
 class Squares:
@@ -92,3 +120,6 @@ class Squares:
 
     def collect(self, rows: slice, columns: slice, share: Floats) -> None:
         self.result[columns] += share
+
+    def within(self, rows: slice, columns: slice) -> Callable[[], Job]:
+        return partial(Squares, length(columns))
