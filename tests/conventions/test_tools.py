@@ -151,3 +151,8 @@ def test_a_signal_inside_group_zero_does_not_suggest_grpreg():
     for seed in range(8):
         y = X @ beta + np.random.default_rng(seed).normal(size=N)
         assert certcheck.verify(X, y, beta, lam=30, groups=np.arange(20) // 4).fit.suggested_flags is None
+
+
+def test_a_fit_that_only_misses_features_is_no_elastic_net():
+    fit = stored(Lasso(PARAMETER, positive=True, tol=1e-12).fit(X, Y).coef_, alpha=PARAMETER).fit
+    assert (fit.kind, fit.suggested_flags) == ("unconverged", None)

@@ -24,7 +24,7 @@ def diagnose(study: Study, restriction: GroupRestriction, fit: Fit) -> Fit:
     if agreeing := pulled_outward(restriction, setting.inputs, setting.options):
         at_implied = study.gradient.violation(fit.implied_lambda) if fit.implied_lambda else np.inf
         found = _other_convention(study, restriction, state, fit, at_implied)
-        if found := found or (_elastic_net(study, state, fit, at_implied) if active > 2 else None):
+        if found := found or (_elastic_net(study, state, fit) if active > 2 else None):
             return found
     if fit.kind != "planted" or active < 2 * _CONVINCING_SUPPORT:
         return fit
@@ -61,10 +61,10 @@ def _other_convention(
     return replace(fit, kind="other_convention", description=description, suggested_flags=rival.flags)
 
 
-def _elastic_net(study: Study, state: GroupStationarity, fit: Fit, at_implied: float) -> Fit | None:
-    convention = study.setting.convention
+def _elastic_net(study: Study, state: GroupStationarity, fit: Fit) -> Fit | None:
+    convention, plain = study.setting.convention, state.violation(state.implied_lambda)
     net = state.elastic_net(weighted=convention.weighted_ridge)
-    if net is None or not net[2] <= min(FITTED, at_implied / _CLEARLY_BETTER):
+    if net is None or plain <= CONVERGED or not net[2] <= min(FITTED, plain / _CLEARLY_BETTER):
         return None
     lam, ridge = net[0], convention.ridge + net[1]
     # --ridge takes the place of a mixing parameter, which then no longer scales lambda.
