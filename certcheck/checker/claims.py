@@ -49,13 +49,6 @@ def _irrepresentable(face: Face, claim: Record, witness: Record) -> None:
         need(lower >= threshold if claim["strict"] else lower > threshold, "the value does not break the threshold")
 
 
-def _face_of_point(face: Face, witness: Record) -> Face:
-    need("point" in witness, "it has no point")
-    found = Face(face.objective, face.objective.vector(witness["point"]), rounding=face.rounding)
-    same = found.flat and found.active == face.active and (found.sign == face.sign).all()
-    return face if same else found  # which has done some of the work already
-
-
 def _need_solution(found: Face, witness: Record) -> None:
     need(found.minimiser.keeps_face, "no solution is shown to have the signs of its point")
     gauge = largest(found.with_twins(found.minimiser.shares, witness))
@@ -71,7 +64,7 @@ def _need_only_solution(found: Face, witness: Record) -> None:
 
 def _support(face: Face, claim: Record, witness: Record) -> None:
     if claim["changes"] is not None:
-        found = _face_of_point(face, witness)
+        found = face.of_point(witness)
         _need_solution(found, witness)
         flips = {j for j in face.active & found.active if face.pattern[j] != found.pattern[j]}
         changes = {"enters": found.active - face.active, "leaves": face.active - found.active, "flips": flips}
@@ -79,11 +72,11 @@ def _support(face: Face, claim: Record, witness: Record) -> None:
         need(same, "the solution does not differ from the candidate as stated")
         need(claim["status"] == "fails" and any(changes.values()), "changes are stated of a support that has none")
     elif claim["status"] == "holds":
-        found = _face_of_point(face, witness)
+        found = face.of_point(witness)
         need(found.pattern == face.pattern, "its point does not have the candidate's pattern")
         _need_only_solution(found, witness)
     elif "point" in witness:
-        need(_excludes(face, _face_of_point(face, witness)), "its point does not rule the candidate's pattern out")
+        need(_excludes(face, face.of_point(witness)), "its point does not rule the candidate's pattern out")
     else:  # a direction is a rival only for one e, and only the l1 pattern fixes e
         need((face.objective.signed or "direction" not in witness) and face.has_rival(witness), "it shows no rival")
 
@@ -100,9 +93,9 @@ def _excludes(face: Face, found: Face) -> bool:
 def _unique(face: Face, claim: Record, witness: Record) -> None:
     objective, design = face.objective, face.objective.design
     if "point" in witness and claim["status"] == "holds":
-        _need_only_solution(_face_of_point(face, witness), witness)
+        _need_only_solution(face.of_point(witness), witness)
     elif "point" in witness:
-        _need_solution(found := _face_of_point(face, witness), witness)
+        _need_solution(found := face.of_point(witness), witness)
         need((found.flat or "direction" not in witness) and found.has_rival(witness), "it shows no second solution")
     elif claim["status"] == "holds":
         need(design.p <= design.n and is_definite(design.gram(list(range(design.p)))), "X is not shown to be injective")

@@ -35,6 +35,15 @@ class Face:
             pull = objective.metric[j] @ point[blocks[j]]
             lower, upper = root(1 / (pull @ point[blocks[j]]))
             self.sign[blocks[j]], self.sign_error[blocks[j]] = pull * lower, abs(pull) * (upper - lower)
+        self._others: dict[str, Face] = {}
+
+    def of_point(self, witness: Record) -> Face:
+        """The face of a witness's point. Claims share it, and this one's work too where a flat face is the same."""
+        need("point" in witness, "it has no point")
+        if (key := repr(witness["point"])) not in self._others:
+            found = Face(self.objective, self.objective.vector(witness["point"]), rounding=self.rounding)
+            self._others[key] = self if found.flat and (found.sign == self.sign).all() else found
+        return self._others[key]
 
     @cached_property
     def columns(self) -> Array:

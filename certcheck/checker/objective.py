@@ -75,9 +75,11 @@ class Objective:
         need("direction" in witness, "it has no null direction")
         direction, pivots = self.vector(witness["direction"]), witness.get("pivots", [])
         need(len(set(pivots)) == len(pivots) <= self.design.n, "its pivots are dependent")
-        if pivots:
-            pull = dot(self.design.columns(pivots).T, self.design.apply(direction))
-            direction[pivots] -= solve(self.design.gram(pivots), pull)
+        columns, misfit, count = self.design.columns(pivots), self.design.apply(direction), len(pivots)
+        if count == self.design.n - self.design.centred:  # a square system has half the digits of normal equations
+            direction[pivots] -= solve(columns[:count], misfit[:count])
+        else:
+            direction[pivots] -= solve(self.design.gram(pivots), dot(columns.T, misfit))
         need((direction != 0).any() and (self.design.apply(direction) == 0).all(), "its direction is not a null vector")
         return direction
 

@@ -19,13 +19,12 @@ _LARGEST_MATRIX = 100_000  # numbers, which take 2 MB
 
 
 def bound_claims(study: Study, result: Analysis) -> dict[str, Entry]:
-    routes, rsc = result.oracle.routes, result.rsc
-    named = {"tangent": routes.tangent, "global": routes.global_, "rsc": routes.rsc, "given": routes.given}
+    rsc = result.rsc
     brackets = {"tangent": rsc.tangent, "support": rsc.support, "l2": rsc.l2, "l1": rsc.l1}
     entries = {
         f"oracle.{name}": _route(study, name, route)
-        for name, route in named.items()
-        if route and route.status != "not_applicable"
+        for name, route in result.oracle.routes.named().items()
+        if route.status != "not_applicable"
     } | {
         f"rsc.{norm}": _convexity(study, rsc, norm, bracket.lower)
         for norm, bracket in brackets.items()
@@ -47,11 +46,11 @@ def _route(study: Study, name: str, route: Route) -> Entry:
             return entry("fails", witness, eta=study.eta)
         direction = trail.least.direction
         return entry("fails", None if direction is None else witnesses.null_direction(study, direction), eta=study.eta)
-    if name == "given" and route.reason not in trail.routes:
-        return "It takes the given certificate as approximate, which needs an estimation bound."
+    if name != "rsc" and route.reason not in trail.routes:
+        return "It rests on an estimation bound, and not on an exact certificate."
     # Of all certificates the tangent one has the least term, so where it is one it proves the other routes too.
     if name == "given" or (name == "global" and tangent_witness(study) is None):
-        witness |= witnesses.vector(study, trail.routes[route.reason])
+        witness |= witnesses.vector(study, trail.routes[route.reason]) or {"vector": [0] * len(study.problem.y)}
     elif name == "rsc" and trail.along is not None and tangent_witness(study) is None:
         witness["vector"] = (trail.along + study.target.residual.mid * 2 / study.lam).tolist()
     terms = {"approximation": route.approximation, "certificate": route.certificate}

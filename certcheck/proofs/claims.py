@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from certcheck.api.study import Study
 from certcheck.checker.format import Record
 from certcheck.proofs import witnesses
@@ -16,6 +18,8 @@ Entry = Record | str  # a claim, or why it is not covered
 def entry(status: str, witness: Record | None, **numbers: object) -> Entry:
     if witness is None:
         return "It rests on an exact tie or dependence for which no witness was found."
+    if not all(np.isfinite(witness[part]).all() for part in witness.keys() & {"vector", "matrix"}):
+        return "Its witness overflows floating point."
     return {"status": status, **numbers, "witness": witness}
 
 
@@ -79,14 +83,16 @@ def _unique(study: Study, claim: Claim) -> Entry:
 def _exact_recovery(study: Study, claim: RecoveryClaim) -> Entry:
     least, lower, upper = study.structure.trail.least, finite(claim.lower), finite(claim.upper)
     assert least is not None
-    witness = witnesses.twins(study.noiseless_gauge)
-    searched = least.witness and study.tangent and least.witness.vector is not study.tangent.noiseless
-    if least.witness and searched and (claim.status == "fails" or least.witness.gauge < 1):
-        witness |= witnesses.vector(study, least.witness)
-    plain = bool(witness.get("twins")) or (study.injective == "fails" and study.restriction.face.flat)
+    twins = witnesses.twins(study.noiseless_gauge)
+    certificate: Record = {}  # the tangent one
+    if least.witness and upper is not None and (claim.status == "fails" or upper < 1):
+        certificate = witnesses.vector(study, least.witness)
+    plain = bool(twins) or (study.injective == "fails" and study.restriction.face.flat)
     direction: Record | None = {}
     if least.direction is not None and claim.status == "fails" and least.bracket.lower <= 1 and not plain:
-        direction, lower = witnesses.exact_direction(study, least.direction), None
-    elif least.direction is not None and least.bracket.lower > ("twins" in witness):
+        direction, lower = witnesses.exact_direction(study, least.direction), None  # a rival of equal penalty
+    elif least.direction is not None and least.bracket.lower > (1 if twins else 0):
         direction = witnesses.null_direction(study, least.direction)
-    return entry(claim.status, None if direction is None else witness | direction, lower=lower, upper=upper)
+        if direction is None and (plain or claim.status == "holds"):
+            direction, lower = {}, None  # only the lower end needs it
+    return entry(claim.status, None if direction is None else twins | certificate | direction, lower=lower, upper=upper)

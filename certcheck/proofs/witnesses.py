@@ -12,6 +12,7 @@ from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
 from certcheck.numerics.factor import Factor
 from certcheck.numerics.rational import TooLargeError, null_space
+from certcheck.problem import GroupProblem
 from certcheck.proofs.values import sparse
 from certcheck.theorems.gauge import Gauge
 from certcheck.theorems.optimum import Optimum
@@ -24,14 +25,21 @@ def twins(*gauges: Gauge) -> Record:
     return {"twins": sorted(pairs.items())} if pairs else {}
 
 
+def copies_are_checkable(study: Study, witness: Record) -> bool:
+    """The checker finds a twin's R by regression on the original, whose own columns must be independent."""
+    problem = cast("GroupProblem", study.problem)
+    originals = (problem.penalty.blocks.members(original) for _, original in witness.get("twins", ()))
+    return all(len(columns) == 1 or Factor.of(problem.design.columns(columns)) for columns in originals)
+
+
 def point(optimum: Optimum) -> Record:
     return {"point": sparse(optimum.restriction.face.point)}
 
 
 def vector(study: Study, witness: Witness) -> Record:
-    """The noiseless tangent certificate is given as the projection of 0, which keeps its ties exact."""
+    """The noiseless tangent certificate is the projection of 0, which is the default, and keeps its ties exact."""
     shortest = study.tangent is not None and witness.vector is study.tangent.noiseless
-    return {"vector": [0] * len(study.problem.y) if shortest else witness.vector.mid.tolist()}
+    return {} if shortest else {"vector": witness.vector.mid.tolist()}
 
 
 def null_direction(study: Study, direction: Floats) -> Record | None:

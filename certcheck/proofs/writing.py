@@ -19,6 +19,7 @@ from certcheck.problem import GroupRestriction
 from certcheck.proofs.bounds import bound_claims
 from certcheck.proofs.claims import Entry, verdict_claims
 from certcheck.proofs.values import sparse, whole
+from certcheck.proofs.witnesses import copies_are_checkable
 from certcheck.results import Analysis, BoundResult
 
 _VERDICTS = ("irrepresentable", "irrepresentable_noiseless", "support", "unique", "exact_recovery")
@@ -39,6 +40,9 @@ def prove(
     study = Study.of(Setting.of(inputs, options), thorough=command == "bound")
     result = verify_study(study) if command == "verify" else bound_study(study)
     entries = verdict_claims(study, result.claims) | bound_claims(study, result)
+    for name, entry in entries.items():
+        if not isinstance(entry, str) and not copies_are_checkable(study, entry["witness"]):
+            entries[name] = "It rests on a copy of a group whose own columns are dependent."
     others = ["windows", "upper ends of RSC brackets", "classical", *["estimation"] * isinstance(result, BoundResult)]
     entries[", ".join(others)] = "The format has no such claims."
     return result, _text(_data(study, selection), _objective(study), entries)

@@ -28,7 +28,7 @@ def test_roots_are_bracketed_and_exact_where_rational(top, bottom):
 
 @given(arrays(float, (3, 4), elements=FLOATS), arrays(float, 4, elements=FLOATS), st.booleans(), st.booleans())
 def test_products_are_exact_for_any_floats(X, v, centred, scaled):
-    Z = fractions(np.where(scaled & (X == X[0]).all(axis=0), 0.0, X))
+    Z = fractions(np.where(scaled & (X[0] == X).all(axis=0), 0.0, X))
     deviations = Z - Z.sum(axis=0) / 3
     Z = deviations if centred else Z
     blocks = [[0, 2], [1], [3]]

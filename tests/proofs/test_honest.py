@@ -75,6 +75,12 @@ def test_a_given_certificate():
     assert not proven.obstacles()
 
 
+def test_a_copy_of_a_dependent_group_is_not_covered():
+    proven = Proven(np.ones((2, 4)), [3, 3], [1, 1, 0, 0], "verify", groups=[0, 0, 1, 1], lam=1.0)
+    assert "own columns are dependent" in proven.not_covered["unique"]
+    assert not proven.obstacles()
+
+
 def test_an_undecided_claim_is_not_covered():
     proven = Proven([[1, 2, 2], [0, 2, 3]], [1, 0], [1, 0, 0], "verify", lam=0.1)
     assert proven.result.claims.exact_recovery.status == "undecided"
