@@ -154,5 +154,6 @@ def test_a_signal_inside_group_zero_does_not_suggest_grpreg():
 
 
 def test_a_fit_that_only_misses_features_is_no_elastic_net():
-    fit = stored(Lasso(PARAMETER, positive=True, tol=1e-12).fit(X, Y).coef_, alpha=PARAMETER).fit
+    screened = Lasso(PARAMETER, tol=1e-12).fit(X[:, :6], Y).coef_
+    fit = stored(np.append(screened, np.zeros(14)), alpha=PARAMETER).fit
     assert (fit.kind, fit.suggested_flags) == ("unconverged", None)
