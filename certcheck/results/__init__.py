@@ -1,0 +1,75 @@
+"""What the commands return: frozen records whose fields are the JSON fields.
+
+A number is proven unless its description says otherwise. An infinite number is unbounded, and is null in JSON.
+"""
+
+from certcheck.results.basics import (
+    ClaimName,
+    Evidence,
+    Interval,
+    Loss,
+    Regularizer,
+    Result,
+    RouteName,
+    SparseVector,
+    Status,
+    Target,
+    Tool,
+    Verdict,
+    Window,
+    encode,
+    together,
+)
+from certcheck.results.bounds import Classical, Estimate, Estimates, Estimation, Oracle, Route, Routes, Rsc
+from certcheck.results.claims import Block, Claim, Claims, GaugeClaim, RecoveryClaim, SolveClaims, SupportClaim, Windows
+from certcheck.results.commands import Analysis, BoundResult, Entry, InspectResult, Solution, SolveResult, VerifyResult
+from certcheck.results.descriptions import Details, Fit, Likelihood, LowRank, ProblemSummary, Profile, Split, ToolScale
+
+__all__ = [
+    "Analysis",
+    "Block",
+    "BoundResult",
+    "Claim",
+    "ClaimName",
+    "Claims",
+    "Classical",
+    "Details",
+    "Entry",
+    "Estimate",
+    "Estimates",
+    "Estimation",
+    "Evidence",
+    "Fit",
+    "GaugeClaim",
+    "InspectResult",
+    "Interval",
+    "Likelihood",
+    "Loss",
+    "LowRank",
+    "Oracle",
+    "ProblemSummary",
+    "Profile",
+    "RecoveryClaim",
+    "Regularizer",
+    "Result",
+    "Route",
+    "RouteName",
+    "Routes",
+    "Rsc",
+    "Solution",
+    "SolveClaims",
+    "SolveResult",
+    "SparseVector",
+    "Split",
+    "Status",
+    "SupportClaim",
+    "Target",
+    "Tool",
+    "ToolScale",
+    "Verdict",
+    "VerifyResult",
+    "Window",
+    "Windows",
+    "encode",
+    "together",
+]
