@@ -64,26 +64,31 @@ def norms_at_most(matrix: Sparse, labels: Indices, heights: Sparse, lift: float 
 
 
 def minimise(
-    cost: Floats, constraints: Sequence[Constraint], curvature: Floats | None = None
+    cost: Floats, constraints: Sequence[Constraint], curvature: Floats | None = None, *, dense: bool = False
 ) -> tuple[Floats, list[Floats]]:
-    """Minimise ⟨cost, x⟩ + ½Σ curvatureᵢxᵢ². Return x, and multipliers z for which gradient + Σ matrixᵀz = 0."""
+    """Minimise ⟨cost, x⟩ + ½Σ curvatureᵢxᵢ². Return x, and multipliers z for which gradient + Σ matrixᵀz = 0.
+
+    `dense` allows a supernodal factorisation, which is faster on dense columns unless differences link them.
+    """
     matrix = sparse.vstack([each.matrix for each in constraints], format="csc")
     right = np.concatenate([each.right for each in constraints])
     point, multipliers = np.full(len(cost), np.nan), np.full(len(right), np.nan)
     if all(np.isfinite(values).all() for values in (cost, matrix.data, right)):
         hessian = diagonal(np.zeros(len(cost)) if curvature is None else curvature).tocsc()
-        solution = _solve(hessian, cost, matrix, right, [cone for each in constraints for cone in each.cones])
+        cones = [cone for each in constraints for cone in each.cones]
+        solution = _solve("auto" if dense else "qdldl", hessian, cost, matrix, right, cones)
         if "Infeasible" not in str(solution.status):
             point, multipliers = np.array(solution.x), np.array(solution.z)
     return point, np.split(multipliers, np.cumsum([len(each.right) for each in constraints])[:-1])
 
 
-def _solve(*data: Any) -> Any:
+def _solve(method: str, *data: Any) -> Any:
     import clarabel
 
     settings = clarabel.DefaultSettings()
     settings.verbose, settings.max_iter, settings.max_threads = False, _ITERATIONS, 1
     settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = _TOLERANCE
+    settings.direct_solve_method = method
     for shift in _SHIFTS:
         settings.static_regularization_constant = shift
         solution = clarabel.DefaultSolver(*data, settings).solve()

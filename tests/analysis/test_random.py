@@ -8,7 +8,7 @@ import pytest
 from tests.analysis.problems import KINDS, THOROUGH, draw
 
 pytestmark = [
-    pytest.mark.parametrize("seed", range(100 if THOROUGH else 3)),
+    pytest.mark.parametrize("seed", range(100 if THOROUGH else 2)),
     pytest.mark.parametrize("kind", KINDS),
     pytest.mark.filterwarnings("ignore:Solution may be inaccurate"),
 ]

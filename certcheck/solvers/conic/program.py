@@ -25,7 +25,7 @@ from certcheck.solvers.conic.chain import chain_weights, denoise
 LARGEST_WORK = 1e13  # minutes
 LARGEST_READ = 200_000_000  # entries of X, zeros included
 _BATCH_ENTRIES = 1 << 23
-_PER_PRODUCT = 200  # Clarabel's cost, in dense operations, for one operation of its factorisation
+_PER_PRODUCT = 300  # Clarabel's cost, in dense operations, for one operation of its factorisation
 _PER_ROW = 3e5  # and for one row of the program
 
 
@@ -91,7 +91,8 @@ class Program:
             row = Sparse(((kind == 3) + own.T @ tilt / steepness)[None])
             constraints.append(conic.at_most(row, np.array([float(self.capped)])))
         cost = (own.T @ linear + self.price * steepness * (kind == 3)) / gain / force
-        found, multipliers = conic.minimise(cost, constraints, 1.0 * (kind == 2))
+        unlinked = form.matrix.nnz == len(form.labels)
+        found, multipliers = conic.minimise(cost, constraints, 1.0 * (kind == 2), dense=unlinked)
         multiplier = 0.0 if tilt is None else float(multipliers[2][0]) * force * gain / steepness
         return Answer(own @ found * (size / gain), -force * multipliers[0], multiplier)
 
