@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypedDict
 from certcheck.results import ClaimName, Loss, Regularizer, Target, Tool
 
 if TYPE_CHECKING:
+    from distributed import Client
     from numpy.typing import ArrayLike
     from scipy.sparse import sparray, spmatrix
 
@@ -41,6 +42,7 @@ class ObjectiveKeywords(TypedDict, total=False):
     sample_weights: ArrayLike | None
     offset: ArrayLike | None
     classes: ArrayLike | None
+    scheduler: str | Client | None  # an address, "local" or a client; X is then a path or a Dask array
     # These three go with a path in place of X.
     design_key: str | None
     transpose: bool | None

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from difflib import get_close_matches
-from typing import Any, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from certcheck.api.estimators import is_estimator, read_estimator
 from certcheck.api.keywords import BoundKeywords, PathKeywords, SolveKeywords, VerifyKeywords
@@ -15,11 +15,14 @@ from certcheck.errors import InputError
 from certcheck.io.inputs import Inputs
 from certcheck.io.lazy import LazyArray
 from certcheck.io.lookup import SELECTED
-from certcheck.io.memory import adapt_all, from_adapted
-from certcheck.io.reading import read
+from certcheck.io.memory import adapt_all, from_adapted, is_dask_array
+from certcheck.io.reading import cluster_at, read
 from certcheck.io.roles import ROLES
 from certcheck.options import Options, Selection
 from certcheck.results import BoundResult, SolveResult, VerifyResult
+
+if TYPE_CHECKING:
+    from certcheck.designs.cluster.connection import Cluster
 
 _Answer = TypeVar("_Answer")
 _FILE_KEYWORDS = {"design_key": "x", "transpose": "transpose", "allow_external": "allow_external"}
@@ -78,8 +81,12 @@ def _answer(
     values = {"X": X, "y": y, "beta_bar": None if fit else candidate}
     values |= {name: keywords.pop(name) for name in ROLES if name in keywords and name not in _OPTIONS_NAMED_AS_ROLES}
     selected = {field: keywords.pop(name) for name, field in _FILE_KEYWORDS.items() if name in keywords}
+    scheduler = keywords.pop("scheduler", None)
     options = _options({**(fit.options if fit else {}), **keywords})
-    with _reading(values, fit.arrays if fit else {}, selected, options, needs_candidate) as inputs:
+    with (
+        cluster_at(scheduler) as cluster,
+        _reading(values, fit.arrays if fit else {}, selected, options, needs_candidate, cluster) as inputs,
+    ):
         return question(fit.applied(inputs) if fit else inputs, options)
 
 
@@ -97,16 +104,24 @@ def _reading(
     selected: dict[str, Any],
     options: Options,
     needs_candidate: bool,
+    cluster: Cluster | None,
 ) -> AbstractContextManager[Inputs]:
     if not _is_name(values["X"]):
         if selected or any(map(_is_name, values.values())):
             raise InputError("Keys, file names and file options need a path in place of X. Otherwise, pass arrays.")
         arrays = {role: array for role, array in fitted.items() if array} | adapt_all(values)
+        if cluster:
+            from certcheck.io.dask_arrays import from_dask
+
+            if not is_dask_array(values["X"]) or values["X"].ndim != 2:
+                raise InputError("With a scheduler, X must be a path or a Dask matrix. Pass one, or no scheduler.")
+            arrays["X"] = from_dask(values["X"], cluster.run)
         return nullcontext(from_adapted(arrays, options, needs_candidate=needs_candidate))
     path = os.fspath(values.pop("X"))
     named = [role for role in SELECTED if _is_name(values.get(role))]
     selection = Selection(**selected, **{SELECTED[role]: os.fspath(values.pop(role)) for role in named})
-    return read(path, selection, options, needs_candidate=needs_candidate, given={**fitted, **adapt_all(values)})
+    given = {**fitted, **adapt_all(values)}
+    return read(path, selection, options, needs_candidate=needs_candidate, given=given, cluster=cluster)
 
 
 def _is_name(value: Any) -> bool:

@@ -15,6 +15,7 @@ from certcheck.report.failures import Error, FileFailure
 from certcheck.results import Analysis, encode
 
 if TYPE_CHECKING:
+    from certcheck.designs.cluster.connection import Cluster
     from certcheck.io.inputs import Inputs
 
 Given = Mapping[str, Any]  # a command's parameters, by name
@@ -31,22 +32,31 @@ def sources(files: Sequence[str], given: Given) -> list[str]:
 
 
 @contextmanager
-def opened(file: str, given: Given, *, needs_candidate: bool = True) -> Iterator[tuple["Inputs", Options]]:
+def opened(
+    file: str, given: Given, cluster: "Cluster | None", *, needs_candidate: bool = True
+) -> Iterator[tuple["Inputs", Options]]:
     from certcheck.io.reading import read
 
     options = replace(flags.gather(Options, given), profile=given.get("page") is not None)
-    with read(file, flags.gather(Selection, given), options, needs_candidate=needs_candidate) as inputs:
+    with read(
+        file, flags.gather(Selection, given), options, needs_candidate=needs_candidate, cluster=cluster
+    ) as inputs:
         yield inputs, options
 
 
 def ask(question: Question, files: Sequence[str], given: Given) -> int:
     """One answer gets a report. Several get a line each, and the worst of their statuses."""
+    from certcheck.io.reading import cluster_at
+
     files = files or [flags.DEFAULT_FILE]
     outlet = output.Outlet.of(given, sources(files, given))
-    if len(files) > 1:
-        return _summarise(_each_file(question, files, given), outlet)
-    with showing_progress(sys.stderr), opened(files[0], given) as (inputs, options):
-        answer = question(inputs, options)
+    with cluster_at(given["scheduler"]) as cluster:
+        if len(files) > 1:
+            if cluster:
+                cluster.connect()  # a failure is no one file's
+            return _summarise(_each_file(question, files, given, cluster), outlet)
+        with showing_progress(sys.stderr), opened(files[0], given, cluster) as (inputs, options):
+            answer = question(inputs, options)
     if isinstance(answer, list):
         return _summarise(_with_statuses(answer), outlet)
     outlet.show(answer)
@@ -56,12 +66,12 @@ def ask(question: Question, files: Sequence[str], given: Given) -> int:
 Outcomes = Iterator[tuple[Analysis | FileFailure, int]]
 
 
-def _each_file(question: Question, files: Sequence[str], given: Given) -> Outcomes:
+def _each_file(question: Question, files: Sequence[str], given: Given, cluster: "Cluster | None") -> Outcomes:
     quiet_until = time.monotonic() + QUIET_SECONDS
     for number, file in enumerate(files, 1):
         watched = showing_progress(sys.stderr, quiet_until - time.monotonic(), f"File {number} of {len(files)}. ")
         try:
-            with watched, opened(file, given) as (inputs, options):
+            with watched, opened(file, given, cluster) as (inputs, options):
                 answer = question(inputs, options)
         except Exception as error:
             message, code = explain(error)

@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 import click
 
@@ -23,6 +24,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return _run_reporting_errors(arguments)
     except KeyboardInterrupt:
+        with suppress(OSError):
+            output.show_line("Interrupted.", sys.stderr)
         return status.INTERRUPTED
     except BrokenPipeError:
         return status.PIPE_CLOSED

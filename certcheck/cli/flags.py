@@ -15,8 +15,8 @@ Record = TypeVar("Record", Selection, Options)
 
 DEFAULT_FILE = "data.h5"
 ABOUT_FILES = (
-    f"FILE is HDF5, NPZ or MATLAB. It defaults to {DEFAULT_FILE}, and - is standard input. Arrays are found by their "
-    "usual names; an ARRAY is a KEY in FILE, an OTHER_FILE or an OTHER_FILE:KEY."
+    f"FILE is HDF5, NPZ, MATLAB or Zarr. It defaults to {DEFAULT_FILE}, and - is standard input. Arrays are found by "
+    "their usual names; an ARRAY is a KEY in FILE, an OTHER_FILE or an OTHER_FILE:KEY."
 )
 _INPUT = click.Path(allow_dash=True, readable=False)
 
@@ -139,6 +139,12 @@ analysis = _together(
 own_certificate = _together(
     _array("--certificate", "Your own certificate Q, with p entries, as one more route."),
     _array("--witness", "Your own witness theta, with n entries, as one more route."),
+)
+
+scheduler = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Have the workers of this trusted Dask scheduler read X; local starts some. Needs certcheck[dask].",
 )
 
 proof = click.option(

@@ -36,6 +36,7 @@ _ABOUT_SEVERAL = (
 @flags.candidate
 @flags.objective
 @flags.analysis
+@flags.scheduler
 @flags.presentation
 @flags.proof
 def verify(files: tuple[str, ...], **given: Any) -> int:
@@ -71,6 +72,7 @@ def _verify(inputs: "Inputs", options: Options) -> Analysis | list[Analysis]:
 @flags.analysis
 @click.option("--tight", is_flag=True, help="Search longer for narrower restricted strong convexity brackets.")
 @click.option("--solve", is_flag=True, help="Show the computed error beside each bound.")
+@flags.scheduler
 @flags.presentation
 @flags.proof
 def bound(files: tuple[str, ...], **given: Any) -> int:
@@ -119,6 +121,7 @@ def _proving(
 @flags.data
 @flags.objective
 @click.option("--noise-free", is_flag=True, help="Solve (18) instead: the least penalty subject to Xb = y.")
+@flags.scheduler
 @flags.presentation
 def solve(file: str, destination: str | None, **given: Any) -> int:
     """Solve the problem, and prove the solution's support and its distance from an exact one.
@@ -126,13 +129,18 @@ def solve(file: str, destination: str | None, **given: Any) -> int:
     Exit status: 0 if both are proven (with --noise-free, the distance), 3 if not.
     """
     from certcheck.api.solve import solve
+    from certcheck.io.reading import cluster_at
     from certcheck.io.writing import check_destination, solution_arrays, write_arrays
 
     sources = asking.sources([file], given)
     outlet = output.Outlet.of(given, sources)
     if destination is not None:
         check_destination(destination, sources)  # before the work, not after it
-    with showing_progress(sys.stderr), asking.opened(file, given, needs_candidate=False) as (inputs, options):
+    with (
+        showing_progress(sys.stderr),
+        cluster_at(given["scheduler"]) as cluster,
+        asking.opened(file, given, cluster, needs_candidate=False) as (inputs, options),
+    ):
         result = solve(inputs, options)
     if destination is not None:
         write_arrays(destination, solution_arrays(result), inputs=sources)

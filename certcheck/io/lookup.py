@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from certcheck.errors import InputError
-from certcheck.io.formats import Source
+from certcheck.io.formats import Source, is_zarr_directory
 from certcheck.io.lazy import LazyArray
 from certcheck.io.roles import FACTORS, ROLES, candidates, list_keys, only
 from certcheck.io.tables import Table
@@ -38,7 +38,7 @@ def other_file(request: str) -> tuple[str, str | None] | None:
     """The file and the key, if the request is OTHER_FILE or OTHER_FILE:KEY for a file that exists."""
     path, _, key = request.rpartition(":")
     for choice in ((request, None), (path, key)):
-        if os.access(choice[0], os.F_OK) and not Path(choice[0]).is_dir():
+        if os.access(choice[0], os.F_OK) and (not Path(choice[0]).is_dir() or is_zarr_directory(choice[0])):
             return choice
     return None
 

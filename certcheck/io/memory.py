@@ -36,7 +36,7 @@ def from_adapted(arrays: Mapping[str, LazyArray], options: Options | None, needs
 
 
 def adapt_all(values: Mapping[str, Any]) -> dict[str, LazyArray]:
-    """Each is a NumPy array, a list, a SciPy sparse matrix, an h5py dataset, a DataFrame, a Series or None.
+    """Each is a NumPy or Dask array, a list, a SciPy sparse matrix, an h5py dataset, a DataFrame, a Series or None.
 
     The candidate may also be a tuple of factors: (U, V), or (U, s, Vt) as an SVD gives them.
     """
@@ -62,6 +62,10 @@ def _adapt(role: str, value: Any) -> LazyArray:
         if not value:
             raise InputError(f"{role} is a dataset of a closed file. Keep the file open during the call.")
         return from_dataset(value, allow_external=True)  # the caller opened it
+    if role == "X" and is_dask_array(value):
+        from certcheck.io.dask_arrays import from_dask
+
+        return from_dask(value)
     if _is_a(value, "pandas", "DataFrame"):
         single = value.shape[1] == 1 and (role == "y" or ROLES[role].kind == "labels")  # it may hold text
         return _adapt(role, value.iloc[:, 0]) if single else _from_frame(value)
@@ -71,6 +75,10 @@ def _adapt(role: str, value: Any) -> LazyArray:
     if _is_a(value, "pandas", "Series"):
         return replace(array, labels=(held(_labels(value.index)), None))
     return array
+
+
+def is_dask_array(value: Any) -> bool:
+    return _is_a(value, "dask.array", "Array")
 
 
 def _is_a(value: Any, module: str, name: str) -> bool:

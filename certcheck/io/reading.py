@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from certcheck.errors import InputError
+from certcheck.errors import InputError, needing_extra
 from certcheck.io.arrays import Arrays
 from certcheck.io.casting import Casting
 from certcheck.io.formats import Source, open_source
@@ -19,6 +20,11 @@ from certcheck.io.purpose import Purpose
 from certcheck.io.validation import validate
 from certcheck.options import Options, Selection
 from certcheck.results import Entry, InspectResult
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+    from certcheck.designs.cluster.connection import Cluster
 
 DEFAULT_FILE = "data.h5"
 
@@ -32,16 +38,33 @@ def read(
     needs_candidate: bool = True,
     needs_penalty: bool = True,
     given: Mapping[str, LazyArray | None] | None = None,
+    cluster: Cluster | None = None,
 ) -> Iterator[Inputs]:
     """The files stay open inside the block, since X is read from them on every pass. `-` is standard input.
 
     A stored candidate or penalty that is not needed is still read, but if it is unusable it is skipped with a note.
     """
     purpose = Purpose(options, selection.transpose, needs_candidate or selection.beta is not None, needs_penalty)
+    if cluster and path == "-":
+        raise InputError("Workers cannot read standard input. Name a file on shared storage, or drop --scheduler.")
     with ExitStack() as stack:
         main, casting = _open(path, selection, purpose, stack)
         casting.cast(selection, given or {})
+        if cluster:
+            from certcheck.io.shared_files import on_cluster
+
+            casting.found["X"] = on_cluster(casting.found.get("X"), selection, cluster)
         yield _inputs(main, casting, purpose)
+
+
+def cluster_at(scheduler: str | Client | None) -> AbstractContextManager[Cluster | None]:
+    """Several files can be read with one cluster."""
+    if scheduler is None:
+        return nullcontext()
+    with needing_extra("--scheduler"):
+        from certcheck.designs.cluster.connection import Cluster
+
+    return closing(Cluster(scheduler))
 
 
 def inspect(path: str, selection: Selection, options: Options | None = None) -> InspectResult:

@@ -77,10 +77,10 @@ def test_an_accident_is_explained(run, monkeypatch, error, status, said):
     assert ("Traceback" in outcome.err) == (status == 70)
 
 
-def test_ctrl_c_is_quiet(run, monkeypatch):
+def test_ctrl_c_says_so_and_gives_no_verdict(run, monkeypatch):
     monkeypatch.setattr("certcheck.api.verify.verify", raising(KeyboardInterrupt()))
     outcome = run("verify --json")
-    assert (outcome.status, outcome.out, outcome.err) == (130, "", "")
+    assert (outcome.status, outcome.out, outcome.err) == (130, "", "Interrupted.\n")
 
 
 def raising(error):

@@ -36,7 +36,7 @@ def test_help_loads_nothing_heavy():
 def test_a_small_verify_as_json_loads_neither_rich_nor_scipy():
     loaded = packages_loaded("verify --json")
     assert "numpy" in loaded
-    assert not loaded & {"rich", "scipy"}
+    assert not loaded & {"rich", "scipy", "dask", "zarr", "certcheck.designs.cluster"}
 
 
 def test_a_file_can_be_piped_in():

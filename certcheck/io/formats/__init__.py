@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import sys
 from contextlib import ExitStack
@@ -9,15 +10,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
+from zipfile import ZipFile
 
 import numpy as np
 
-from certcheck.errors import InputError
+from certcheck.errors import InputError, needing_extra
 from certcheck.io.formats.numpy_files import read_npy, read_npz
 from certcheck.io.formats.sparse_parts import with_sparse_matrices
 from certcheck.io.lazy import Contents, LazyArray, decoding, unreadable
 
 _HDF5 = b"\x89HDF\r\n\x1a\n"
+ZARR_METADATA = ("zarr.json", ".zarray", ".zgroup")
 _PICKLE = "is a pickle, and unpickling could run any code. Save the arrays with numpy.savez."
 _R_FILE = "is in R's own format. Save the arrays with rhdf5::h5write."
 _REFUSALS = {
@@ -40,16 +43,27 @@ def open_source(path: str, *, stack: ExitStack, allow_external: bool) -> Source:
     """The file stays open until `stack` closes."""
     name = "standard input" if path == "-" else path
     try:
-        file = _open_seekable(path, stack)
+        file = None if is_zarr_directory(path) else _open_seekable(path, stack)
     except FileNotFoundError as error:
         raise InputError(
-            f"There is no file {path}. Name an HDF5, NPZ or MATLAB file that holds the problem."
+            f"There is no file {path}. Name an HDF5, NPZ, MATLAB or Zarr file that holds the problem."
         ) from error
     except OSError as error:
         raise InputError(f"Cannot open {name}: {error.strerror}. Name a file that you can read.") from error
     with decoding(name):
-        kind, contents = _adapt(file, name, stack, allow_external)
+        kind, contents = _adapt(file, name, stack, allow_external) if file else _zarr(path, name, stack)
         return Source(name, kind, {key: _guarded(key, array) for key, array in with_sparse_matrices(contents).items()})
+
+
+def is_zarr_directory(path: str) -> bool:
+    return path not in ("", "-") and any(os.access(Path(path, name), os.F_OK) for name in ZARR_METADATA)
+
+
+def _zarr(path: str, name: str, stack: ExitStack) -> tuple[str, Contents]:
+    with needing_extra(f"{name} is a Zarr store, which"):
+        from certcheck.io.formats.zarr_store import read_zarr
+
+    return "Zarr", read_zarr(Path(path), Path(name).stem.removesuffix(".zarr"), stack)
 
 
 def _guarded(key: str, array: LazyArray) -> LazyArray:
@@ -81,7 +95,10 @@ def _adapt(file: BinaryIO, name: str, stack: ExitStack, allow_external: bool) ->
     if not head:
         raise InputError(f"{name} is empty. Save the problem to it again.")
     if head.startswith(b"PK"):
-        return read_npz(file, Path(name).stem, stack)
+        archive = stack.enter_context(ZipFile(file))
+        if any(member.rpartition("/")[2] in ZARR_METADATA for member in archive.namelist()):
+            return _zarr(file.name, name, stack)
+        return read_npz(file, archive, Path(name).stem, stack)
     if head.startswith(b"\x93NUMPY"):
         return "NPY", read_npy(file, Path(name).stem)
     if head[124:] in (b"\x00\x01IM", b"\x01\x00MI"):
@@ -96,7 +113,7 @@ def _adapt(file: BinaryIO, name: str, stack: ExitStack, allow_external: bool) ->
         if head.startswith(signature):
             raise InputError(f"{name} {refusal}")
     raise InputError(
-        f"{name} is not an HDF5, NPZ, NPY or MATLAB file. Save the arrays in one, "
+        f"{name} is not an HDF5, NPZ, NPY, MATLAB or Zarr file. Save the arrays in one, "
         "as with numpy.savez('data.npz', X=X, y=y, beta_bar=beta)."
     )
 

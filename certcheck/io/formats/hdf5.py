@@ -23,6 +23,10 @@ def read_hdf5(path: str, stack: ExitStack, allow_external: bool) -> Contents:
         root = Node(stack.enter_context(h5py.File(path, "r")), allow_external)
     except BlockingIOError as error:
         raise InputError(f"{path} is open for writing in another program. Close it there first.") from error
+    return read_tree(root)
+
+
+def read_tree(root: Node) -> Contents:
     contents = _attributes(root, "")
     _walk(root, "", contents, {root.item.id})
     return hdf5_anndata.annotated(root, contents)
@@ -51,7 +55,7 @@ def _adapt(node: Node) -> LazyArray | None:
     for adapt in _ADAPTERS:
         if array := adapt(node):
             return array
-    return node.array() if isinstance(node.item, h5py.Dataset) else None
+    return node.array() if node.is_array else None
 
 
 def _attributes(node: Node, prefix: str) -> Contents:

@@ -34,6 +34,10 @@ class Node:
     def is_group(self) -> bool:
         return isinstance(self.item, h5py.Group)
 
+    @property
+    def is_array(self) -> bool:
+        return isinstance(self.item, h5py.Dataset)
+
     def names(self) -> list[str]:
         return list(self.item) if self.is_group else []
 

@@ -35,8 +35,7 @@ def read_npy(file: BinaryIO, key: str) -> Contents:
     return {key: _array(key, file, os.fstat(file.fileno()).st_size, mapping(file.fileno), "mapped")}
 
 
-def read_npz(file: BinaryIO, stem: str, stack: ExitStack) -> tuple[str, Contents]:
-    archive = stack.enter_context(ZipFile(file))
+def read_npz(file: BinaryIO, archive: ZipFile, stem: str, stack: ExitStack) -> tuple[str, Contents]:
     contents = {}
     for member in archive.infolist():
         if (key := member.filename.removesuffix(".npy")) != member.filename:
