@@ -5,10 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from certcheck.conventions.design import build_design
+from certcheck.conventions.threshold import SOLVED
 from certcheck.conventions.tools import Convention
 from certcheck.designs.operator import Operator
 from certcheck.designs.sampling import Sampling
 from certcheck.designs.sensor import Sensor, Traces
+from certcheck.designs.tangent_system import TangentSystem
 from certcheck.errors import InputError
 from certcheck.io.inputs import Inputs
 from certcheck.numerics.arrays import Floats
@@ -65,8 +67,13 @@ def build_problem(inputs: Inputs, options: Options, convention: Convention) -> N
     return NuclearProblem(design, inputs.y, NuclearNorm(sensor.matrix_shape), "nuclear", None, notes, sensor=sensor)
 
 
-def truncate(inputs: Inputs, options: Options, sensor: Sensor) -> tuple[Factors, float | None]:
-    """The candidate's factors, and the largest singular value dropped if that was more than rounding."""
+def truncate(
+    inputs: Inputs, options: Options, sensor: Sensor, response: Floats | None = None
+) -> tuple[Factors, float | None]:
+    """The candidate's factors, and the largest singular value dropped if that was more than rounding.
+
+    `response` is y after any weights, offset and intercept. Without it, the cut goes by the singular values alone.
+    """
     shape, rank = sensor.matrix_shape, options.rank
     if rank is not None and rank > min(shape):
         raise InputError(f"--rank is {rank}, but a {shape[0]} × {shape[1]} matrix has rank at most {min(shape)}.")
@@ -83,11 +90,22 @@ def truncate(inputs: Inputs, options: Options, sensor: Sensor) -> tuple[Factors,
             raise InputError(f"--rank is {rank}, but the candidate has rank {factors.rank}. Pass at most that.")
         factors = factors.leading(rank)
     elif options.threshold is None and inputs.factors is None:
-        faint = whole.values[0] * sensor.norm <= _NOTHING_FITTED * np.linalg.norm(inputs.y)
-        noise_only = faint and factors.rank == min(shape)  # a conic solver's zero
-        factors = factors.leading(0 if noise_only else _rank_at_gap(whole.values))
+        faint = whole.values[0] * sensor.norm <= _NOTHING_FITTED * np.linalg.norm(
+            inputs.y if response is None else response
+        )
+        if faint and factors.rank == min(shape):  # a conic solver's zero
+            factors = factors.leading(0)
+        elif (kept := _rank_at_gap(whole.values)) < factors.rank:
+            factors = factors.leading(kept if response is None else max(kept, _fitted_rank(sensor, response, factors)))
     dropped = float(whole.values[factors.rank :].max(initial=0.0))
     return factors, (options.threshold or dropped) if dropped > whole.rounding else None
+
+
+def _fitted_rank(sensor: Sensor, response: Floats, factors: Factors) -> int:
+    """How many leading directions are pulled as hard as the first: at a solution, all of them, however small."""
+    residual = TangentSystem(sensor, factors).residual(response)
+    pulls = (factors.left * (sensor.spread(residual) @ factors.right)).sum(axis=0)
+    return int(np.cumprod(np.abs(pulls - pulls[0]) < SOLVED * pulls[0]).sum())
 
 
 def _rank_at_gap(values: Floats) -> int:

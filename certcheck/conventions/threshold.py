@@ -1,44 +1,75 @@
 """The support of a candidate. Exact zeros define it; one that has none, as from a conic solver, is cut."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 import numpy as np
 
 from certcheck.designs.operator import Operator
 from certcheck.designs.wrapper import stored_design
 from certcheck.numerics.arrays import Floats, Mask
-from certcheck.problem import GroupProblem
+from certcheck.numerics.ball import Ball
+from certcheck.problem import GroupProblem, Problem
 
 _SMALL = 1e-3  # of the largest term: nothing larger is ever dropped
 _LOOSEST_FIT = 0.05  # the usual KKT violation, past which the optimality conditions say nothing
 _CLEAR_GAP = 100.0  # the least ratio between what is kept and what is dropped
 _NEGLIGIBLE = 1e-5  # what is dropped moves the fit by at most this share of the largest term
 _ROUNDING = 1e-10  # gaps among terms below this share mean nothing
-_NOTHING_FITTED = 1e-7  # of ‖y‖: a candidate whose terms are all this small is zero
+_NOTHING_FITTED = 1e-7  # of the loss's scale: a candidate whose terms are all this small is zero
+SOLVED = 1e-6  # a KKT violation that a solver's noise, taken as part of the support, does not come near
 
 
-def cut_candidate(problem: GroupProblem, candidate: Floats, threshold: float | None) -> tuple[Floats, float | None]:
+@dataclass(frozen=True)
+class Misfit:
+    """What the cut needs of a loss."""
+
+    residual: Callable[[Floats], Floats]  # at any β, the r with −∇L = 2Xᵀr
+    scale: float  # the length of an Xβ that matters to the loss
+
+    @staticmethod
+    def squared(problem: Problem) -> "Misfit":
+        response = problem.response
+        return Misfit(lambda point: response.mid - problem.design.apply(point).mid, float(response.lengths))
+
+
+def is_stationary(problem: Problem, candidate: Floats) -> bool:
+    """Whether it meets the optimality conditions on its own face at some λ, so that nothing in it is noise."""
+    face, gradient = (
+        problem.penalty.face(candidate),
+        problem.design.correlate(Misfit.squared(problem).residual(candidate)),
+    )
+    pull, sign = face.tangent.restrict(Ball.of(gradient)).mid, face.sign.mid
+    ratio = pull @ sign / (sign @ sign)
+    return bool(ratio > 0 and np.linalg.norm(pull / ratio - sign) <= SOLVED * np.linalg.norm(sign))
+
+
+def cut_candidate(
+    problem: GroupProblem, candidate: Floats, threshold: float | None, misfit: Misfit | None = None
+) -> tuple[Floats, float | None]:
     """The candidate to check, and the size up to which its blocks were dropped."""
     penalty = problem.penalty
     blocks = penalty.blocks
     sizes = blocks.lengths(candidate)
     if threshold is not None:
         dropped = (sizes <= threshold) & ~penalty.free if threshold else np.zeros_like(penalty.free)
-    elif (dropped := _solver_noise(problem, candidate)).any():
+    elif (dropped := _solver_noise(problem, candidate, misfit)).any():
         threshold = float(sizes[dropped].max())
     return np.where(dropped[blocks.labels], 0.0, candidate), threshold or None
 
 
-def _solver_noise(problem: GroupProblem, candidate: Floats) -> Mask:
+def _solver_noise(problem: GroupProblem, candidate: Floats, misfit: Misfit | None) -> Mask:
     blocks, penalised = problem.penalty.blocks, ~problem.penalty.free
     if not penalised.any() or not blocks.total(np.abs(candidate))[penalised].all():
         return np.zeros_like(penalised)
     # Terms of the fit, not coefficients, so that the columns' units and origins do not matter.
-    norms = _centred_norms(problem.design)
+    norms, misfit = _centred_norms(problem.design), misfit or Misfit.squared(problem)
     terms = blocks.total(np.abs(candidate) * norms)
     largest = terms[penalised].max()
-    if largest <= _NOTHING_FITTED * problem.response.lengths:
+    if largest <= _NOTHING_FITTED * misfit.scale:
         return penalised
     small, below_gap = (penalised & (terms <= level) for level in (_SMALL * largest, gap_level(terms[penalised])))
-    if not small.any() or (found := _optimality(problem, candidate, norms, penalised & ~small)) is None:
+    if not small.any() or (found := _optimality(problem, candidate, misfit, norms, penalised & ~small)) is None:
         return below_gap
     vanishes, is_held = found
     return (small & vanishes) | (below_gap & ~is_held)
@@ -52,14 +83,16 @@ def _centred_norms(design: Operator) -> Floats:
     return np.asarray(design.norms * np.repeat(shares, design.shape[1] // len(shares)))
 
 
-def _optimality(problem: GroupProblem, candidate: Floats, norms: Floats, large: Mask) -> tuple[Mask, Mask] | None:
+def _optimality(
+    problem: GroupProblem, candidate: Floats, misfit: Misfit, norms: Floats, large: Mask
+) -> tuple[Mask, Mask] | None:
     """The blocks that a proximal step would clearly set to zero, and those that about meet their optimality condition.
 
     λ is the one that the large blocks ask for. None if they do not agree on one: the candidate is then not a fit.
     """
     penalty, design = problem.penalty, problem.design
     blocks, scaled = penalty.blocks, penalty.scale.times(candidate)
-    gradient = 2 * design.correlate(problem.response.mid - design.apply(candidate).mid)
+    gradient = 2 * design.correlate(misfit.residual(candidate))
     pull, direction = penalty.unscale.T.times(gradient), scaled / blocks.lengths(scaled)[blocks.labels]
     lam = np.median(blocks.total(pull * direction)[large])
     misses = blocks.lengths(pull / lam - direction)

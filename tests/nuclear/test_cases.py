@@ -192,3 +192,18 @@ def test_bad_problems():
         certcheck.verify(np.eye(4), np.ones(4), np.ones(4), regularizer="nuclear")
     with pytest.raises(InputError, match="Xβ = y"):
         completion(3, repeats=5).solve(lam=None, noise_free=True)
+
+
+@pytest.mark.parametrize(("values", "rank"), [([1e6, 1.5, 0.1, 0], 2), ([3, 2, 0.50001, 0.1], 3)])
+def test_a_solution_keeps_its_small_singular_values(values, rank):
+    turn = np.linalg.qr(np.random.default_rng(0).normal(size=(4, 4))).Q
+    y, objective = (turn * values) @ turn.T, {"regularizer": "nuclear", "lam": 1}
+    result = certcheck.verify(None, y, certcheck.solve(None, y, **objective).beta_hat, **objective)
+    assert (result.details.rank, result.claims.support.status) == (rank, "holds")
+
+
+def test_a_large_intercept_does_not_make_the_candidate_look_like_zero():
+    rng = np.random.default_rng(0)
+    X, matrix = rng.normal(size=(30, 2, 3)), rng.normal(size=(2, 3))
+    y = np.tensordot(X, matrix) + 1e9
+    assert certcheck.verify(X, y, matrix, regularizer="nuclear", lam=1, intercept=True).details.rank == 2

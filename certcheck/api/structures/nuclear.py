@@ -46,7 +46,7 @@ class Nuclear(Structure[NuclearProblem, NuclearRestriction]):
     def candidate(
         self, problem: NuclearProblem, inputs: Inputs, options: Options
     ) -> tuple[NuclearRestriction, float | None]:
-        factors, threshold = truncate(inputs, options, problem.sensor)
+        factors, threshold = truncate(inputs, options, problem.sensor, problem.response.mid)
         if _needs_large_gram(factors, problem.design.shape[0]):
             raise InputError(
                 f"At rank {factors.rank}, the factors have {factors.rank * sum(factors.shape):,} entries, and proofs "
@@ -60,7 +60,7 @@ class Nuclear(Structure[NuclearProblem, NuclearRestriction]):
         if min(p, q) * (p + q) <= LARGEST_GRAM_ORDER or (inputs.beta_bar is None and inputs.factors is None):
             return None
         problem = build_problem(inputs, options, convention)
-        factors, threshold = truncate(inputs, options, problem.sensor)
+        factors, threshold = truncate(inputs, options, problem.sensor, problem.response.mid)
         if p * q <= LARGEST_MATRIX and not _needs_large_gram(factors, problem.design.shape[0]):
             return None
         from certcheck.api.structures.nuclear_numerical import verify_numerically
