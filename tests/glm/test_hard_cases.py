@@ -220,3 +220,17 @@ def test_the_units_of_the_columns_do_not_matter(powers):
     usual = verify(*request())
     assert result.verdict == usual.verdict == "holds"
     assert result.oracle.rhs == pytest.approx(usual.oracle.rhs)
+
+
+def test_large_counts_do_not_make_a_dense_fit_look_like_zero():
+    counts = np.random.default_rng(0).poisson(1e8 * np.exp(X[:, :3] @ [0.1, -0.05, 0.02]))
+    objective = {"loss": "poisson", "intercept": True, "lam": 1e6}
+    result = certcheck.verify(X[:, :3], counts, certcheck.solve(X[:, :3], counts, **objective).beta_hat, **objective)
+    assert (result.problem.support, result.claims.support.status) == ((0, 1, 2), "holds")
+
+
+@pytest.mark.parametrize("unit", [1e-15, 1.0, 1e15])
+def test_a_solution_is_recognised_in_any_units(unit):
+    objective = {"loss": "logistic", "intercept": True, "lam": 3 * unit}
+    fit = certcheck.solve(X * unit, LABELS, **objective).beta_hat
+    assert certcheck.verify(X * unit, LABELS, fit, **objective).fit.kkt_violation < 1e-6

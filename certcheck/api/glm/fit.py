@@ -9,6 +9,8 @@ from certcheck.api.fit import Gradient
 from certcheck.api.glm.model import Point
 from certcheck.numerics.vectors import Vectors
 
+_ROUNDING = 1e-12  # λ is in the units of X, so against it even the rounding of an intercept can look large
+
 
 @dataclass(frozen=True)
 class LikelihoodGradient(Gradient):
@@ -25,8 +27,9 @@ class LikelihoodGradient(Gradient):
 
     def violation(self, lam: float) -> float:
         model, predictor = self.restriction.problem, self.restriction.predictor.mid
-        on_intercept = float(model.loss.derivatives(predictor)[0].sum()) if model.design.centred else 0.0
-        return max(super().violation(lam), abs(on_intercept) / lam)
+        pulls = model.loss.derivatives(predictor)[0]
+        on_intercept = float(abs(pulls.sum()) - _ROUNDING * abs(pulls).sum()) if model.design.centred else 0.0
+        return max(super().violation(lam), on_intercept / lam)
 
     @cached_property
     def lambda_max(self) -> float:

@@ -33,7 +33,9 @@ class Model(GroupProblem):
     def residual(self, predictor: Ball) -> Vectors:
         return Vectors.of(self.loss.residual(predictor) * self.loss.root_weights / 2)
 
-    def with_best_intercept(self, predictor: Ball) -> Ball:
+    def predictor(self, coefficients: Floats) -> Ball:
+        """For a β that may be dense, with the best intercept."""
+        predictor = self.unweighted.apply(coefficients).entries()
         return predictor + best_intercept(self.loss.shifted(predictor)) if self.design.centred else predictor
 
     @cached_property

@@ -14,7 +14,6 @@ import numpy as np
 from certcheck.api.glm.hessian import reweighted
 from certcheck.api.glm.structure import LikelihoodOptimum
 from certcheck.api.glm.study import LikelihoodStudy
-from certcheck.api.glm.target import predictor_of
 from certcheck.api.recovery import LeastGauge
 from certcheck.api.routes import oracle, proven_route, route_without_factor, witness_within
 from certcheck.api.solution import Solved
@@ -117,7 +116,7 @@ class Inequality:
             roots = study.problem.loss.root_weights.mid
             pull = 2 * study.target.residual.mid - np.where(roots > 0, inputs.witness / roots, 0.0)
         elif inputs.certificate is not None:
-            pull = 2 * study.problem.residual(predictor_of(study.problem, inputs.certificate)).mid
+            pull = 2 * study.problem.residual(study.problem.predictor(inputs.certificate)).mid
         else:
             return None
         if study.tangent is None:

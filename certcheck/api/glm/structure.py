@@ -13,6 +13,7 @@ from certcheck.api.glm.stationary import Located, minimiser_on_tangent, separate
 from certcheck.api.structures.group import Groups
 from certcheck.conventions.glm import build_loss, stored_intercept
 from certcheck.conventions.penalty import build_penalty
+from certcheck.conventions.threshold import Misfit, cut_candidate
 from certcheck.conventions.tools import Convention
 from certcheck.designs.design import Design
 from certcheck.designs.weighted import WeightedDesign
@@ -62,8 +63,12 @@ class Likelihoods(Groups):
         )
 
     def candidate(self, problem: GroupProblem, inputs: Inputs, options: Options) -> tuple[Point, float | None]:
-        cut, threshold = super().candidate(problem, inputs, options)
-        return cast("Model", problem).at(cut.face.point, stored_intercept(inputs)), threshold
+        assert inputs.beta_bar is not None
+        model = cast("Model", problem)
+        scale = float(np.sqrt(model.loss.weights.sum()))  # a linear predictor has no units
+        misfit = Misfit(lambda point: model.residual(model.predictor(point)).mid, scale)
+        point, threshold = cut_candidate(model, inputs.beta_bar.ravel(), options.threshold, misfit)
+        return model.at(point, stored_intercept(inputs)), threshold
 
     def minimise(self, problem: GroupProblem, lam: float, start: Floats | None, budget: float) -> Point:
         model = cast("Model", problem)

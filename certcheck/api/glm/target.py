@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certcheck.api.glm.model import Model, Point
+from certcheck.api.glm.model import Point
 from certcheck.api.glm.setting import LikelihoodSetting
 from certcheck.api.opening import name_target
 from certcheck.errors import InputError
-from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
 from certcheck.results import Target as TargetName
 from certcheck.solvers.glm.smooth import Tilted
@@ -29,18 +28,13 @@ def find_target(setting: LikelihoodSetting, candidate: Point) -> tuple[Likelihoo
     model, stored, name = setting.problem, setting.inputs.beta_star, name_target(setting)
     point, predictor = candidate.face.exact_point, candidate.predictor
     if stored is not None and name != "beta_bar" and not np.array_equal(stored, candidate.face.point):
-        point, predictor = Ball.of(stored), predictor_of(model, stored)
+        point, predictor = Ball.of(stored), model.predictor(stored)
     if name == "refit":
         point, predictor = _refit(candidate, point, predictor)
     distance = (
         Ball.of(0.0) if predictor is candidate.predictor else model.loss.divergence(candidate.predictor, predictor)
     )
     return LikelihoodTarget(point, model.residual(predictor), distance, None, predictor), name
-
-
-def predictor_of(model: Model, coefficients: Floats) -> Ball:
-    """For a β that may be dense."""
-    return model.with_best_intercept(model.unweighted.apply(coefficients).entries())
 
 
 def _refit(candidate: Point, point: Ball, predictor: Ball) -> tuple[Ball, Ball]:
