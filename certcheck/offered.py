@@ -25,7 +25,11 @@ OFFERED: dict[Regularizer, Offer] = {
     "group": Offer("group Lasso", "λ Σ ‖β_g‖", "group", "groups", "group.Groups", _ALL, scalable=True),
     "nuclear": Offer("nuclear-norm estimator", "λ‖β‖_*", "direction", "rank", "nuclear.Nuclear", ("squared",)),
     "mixed": Offer(
-        "mixed-norm estimator", "min λ‖a‖₁ + λ_Γ Σ ‖b_g‖ over a + b = β", "feature", "features", "mixed.Mixed"
+        "mixed-norm estimator",
+        "min λ‖a‖₁ + λ_Γ Σ ‖b_g‖ over a + b = β",
+        "feature",
+        "features and acting groups",
+        "mixed.Mixed",
     ),
     "tv": Offer(
         "total-variation estimator", "λ Σ |βᵢ − βⱼ|", "edge", "jumps and their directions", "analysis.Analysis"

@@ -118,7 +118,9 @@ def given_route(study: Study, estimation: Estimation) -> Route | None:
     design = study.problem.design
     if inputs.witness is not None:
         if len(inputs.witness) != design.shape[0]:
-            raise InputError("With a ridge term, several responses or H, give the certificate Q and not a witness.")
+            raise InputError(
+                "With a ridge term, several responses, H or a weight of 0, give a certificate, not a witness."
+            )
         theta = design.centre(Vectors.of(inputs.witness))
     elif inputs.certificate is not None:
         theta = (design.apply(inputs.certificate.ravel()) - restriction.image(restriction.face.coordinates)) * 2.0

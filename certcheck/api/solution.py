@@ -11,6 +11,7 @@ from certcheck.results import Claim
 from certcheck.theorems.optimum import Optimum
 
 _FACES_TRIED = 3
+_SMALL_SHIFT = 0.1  # of the least eigenvalue on the support
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,18 @@ def solve_and_prove(setting: Setting, lam: float, start: Floats | None, budget: 
     return Solved(computed, None)
 
 
+def _rests_on_shift(solved: Solved) -> bool:
+    """Whether the shift that a singular H needed, and not the data, may be what makes the solution unique."""
+    shift = solved.restriction.problem.design.shift
+    factor = solved.restriction.factor if shift and solved.optimum else None
+    return bool(shift) and not (factor and (factor.inverse_norm.square() * shift).upper < _SMALL_SHIFT)
+
+
 def uniqueness(setting: Setting, solved: Solved) -> Claim:
+    if _rests_on_shift(solved):
+        return Claim(
+            "undecided", "enclosed", "H is singular, and only the shift added to it may single out a solution."
+        )
     if (optimum := solved.optimum) is None or optimum.alone == "undecided":
         unknown = "No solution could be located well enough to show that it is the only one."
         return setting.structure.uniqueness(setting.problem) or Claim("undecided", "enclosed", unknown)

@@ -237,3 +237,9 @@ def test_the_coherence_limit_allows_for_unequal_columns():
     assert classical.coherence_limit < classical.mutual_coherence.lower < 1 / 3
     unit = certcheck.bound(X / np.linalg.norm(X, axis=0), [1, 1, 0], [1, 1, 0], lam=0.1).classical
     assert unit.coherence_limit == pytest.approx(1 / 3)
+
+
+@pytest.mark.parametrize("beta", [[2.0, 0.0], [1.0, 1.0]])
+def test_the_shift_of_a_singular_matrix_does_not_make_a_solution_unique(beta):
+    claims = certcheck.verify(None, None, beta, H=np.ones((2, 2)), z=[5.0, 5.0], lam=1).claims
+    assert claims.unique.status == "undecided"
