@@ -13,7 +13,7 @@ _BAND = 100_000  # entries of X that are worked on at once
 
 
 class Design:
-    def __init__(self, X: np.ndarray, blocks: list[list[int]], *, centred: bool, scaled: bool) -> None:
+    def __init__(self, X: np.ndarray, blocks: list[list[int]], *, centred: bool, scaled: np.ndarray) -> None:
         self.n, self.p = X.shape
         self.blocks, self.centred, self._X = blocks, centred, X
         self.constant = (X.min(axis=0) == X.max(axis=0)) & scaled

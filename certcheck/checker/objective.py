@@ -15,14 +15,16 @@ class Objective:
         self.blocks: list[list[int]] = [[] for _ in range(max(labels) + 1)]
         for column, label in enumerate(labels):
             self.blocks[label].append(column)
-        self.design = Design(X, self.blocks, centred=stated["intercept"], scaled=stated["scaling"] != "none")
+        weights = exact(stated["weights"] or [1] * len(self.blocks))
+        scaled = (weights > 0)[labels] & (stated["scaling"] != "none")
+        self.design = Design(X, self.blocks, centred=stated["intercept"], scaled=scaled)
         self.y, self.lam = self.design.centre(exact(y)), exact(stated["lambda"])
         self.signed, self.refit = stated["penalty"] == "l1", stated["refit"]
         self.candidate = self.vector(stated["candidate"])
         self.target = self.vector(stated["target"] or stated["candidate"])
         # For each penalised block: M, its inverse, and a bound on the share of any unit vector.
         self.metric, self.inverse, self.reach = {}, {}, {}
-        for j, weight in enumerate(exact(stated["weights"] or [1] * len(self.blocks))):
+        for j, weight in enumerate(weights):
             if weight > 0:
                 self.metric[j], self.inverse[j], self.reach[j] = self._measure(
                     self.blocks[j], weight, stated["scaling"]

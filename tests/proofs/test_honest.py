@@ -81,6 +81,12 @@ def test_a_copy_of_a_dependent_group_is_not_covered():
     assert not proven.obstacles()
 
 
+@pytest.mark.parametrize("weight", [0.0, 1.0])
+def test_a_column_of_ones_under_scaling(weight):
+    X, weights = [[1, 2, 0], [1, -1, 1], [1, 0, -1], [1, 1, 2]], np.array([weight, 1, 1])
+    assert not Proven(X, [9, 3, 5, 7], [5, 2, 0], "verify", weights=weights, lam=1.0, standardize=True).obstacles()
+
+
 def test_an_undecided_claim_is_not_covered():
     proven = Proven([[1, 2, 2], [0, 2, 3]], [1, 0], [1, 0, 0], "verify", lam=0.1)
     assert proven.result.claims.exact_recovery.status == "undecided"
