@@ -7,10 +7,10 @@ from math import expm1, log, sqrt
 import numpy as np
 from scipy.special import ndtr
 
-from certcheck.plan_result import Probability, Samples
 from certcheck.planning import chi
 from certcheck.planning.geometry import Dimension, Geometry
 from certcheck.planning.search import least_count
+from certcheck.results.plan import Probability, Samples
 
 _CURVE_POINTS = 25  # for each transition, and for the whole range
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from math import sqrt
 
 from certcheck.numerics.arrays import Floats
-from certcheck.plan_result import Basis
 from certcheck.planning import chi
 from certcheck.planning.search import least_size
+from certcheck.results.plan import Basis
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ import numpy as np
 from scipy.special import chdtrc, xlog1py
 
 from certcheck.numerics.arrays import Floats, Indices
-from certcheck.plan_result import Basis
 from certcheck.planning import chi
 from certcheck.planning.geometry import Spectral
+from certcheck.results.plan import Basis
 
 _TABLE_POINTS = 4096
 _POOLING_STEP = 0.005  # in the logarithm of a weight. Pooling at the mean errs by about its square.

@@ -10,11 +10,11 @@ import numpy as np
 from scipy.special import chdtr
 
 from certcheck.numerics.arrays import Floats
-from certcheck.plan_result import Noise, NoiseBound
 from certcheck.planning import chi
 from certcheck.planning.chances import gordon_margin
 from certcheck.planning.geometry import Geometry
 from certcheck.planning.search import least_count, least_size
+from certcheck.results.plan import Noise, NoiseBound
 
 # Multiples of the least λ. A larger one narrows the cone, but adds bias.
 _MULTIPLES = (1 + np.geomspace(0.03, 100, 24)).tolist()

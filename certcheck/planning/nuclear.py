@@ -8,9 +8,9 @@ import numpy as np
 from scipy.special import gammainc
 
 from certcheck.numerics.arrays import Floats
-from certcheck.plan_result import Basis
 from certcheck.planning.geometry import Spectral
 from certcheck.planning.groups import GroupGeometry
+from certcheck.results.plan import Basis
 
 _ANGLES = 4096
 _TRACY_WIDOM = -1.2065335746, 1.6077810346, 0.2934645241  # the mean, variance and skewness of the real law

@@ -16,11 +16,11 @@ from certcheck.errors import InputError
 from certcheck.numerics import conic
 from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
-from certcheck.plan_result import Basis
 from certcheck.planning.geometry import Dimension, Geometry
 from certcheck.planning.groups import GroupGeometry
 from certcheck.regularizers.analysis.penalty import AnalysisFace
 from certcheck.regularizers.conic import ConicFace
+from certcheck.results.plan import Basis
 
 LARGEST = 100_000  # p, and the nonzeros of the penalty's matrix, together
 _WORK = 200_000  # of those, over all the draws for one estimate

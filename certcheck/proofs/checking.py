@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from certcheck.check_result import CheckedClaim, CheckResult, StatedProblem, UncoveredClaim
 from certcheck.checker.claims import confirm
 from certcheck.checker.format import Record, UnreadableError, digest, parse
 from certcheck.errors import InputError
@@ -18,6 +17,7 @@ from certcheck.numerics.arrays import Floats
 from certcheck.options import Options, Selection
 from certcheck.proofs.differences import differences
 from certcheck.proofs.values import whole
+from certcheck.results.check import CheckedClaim, CheckResult, StatedProblem, UncoveredClaim
 
 _LARGEST_PROOF = 1 << 28  # bytes
 

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from certcheck.check_result import CheckResult
-from certcheck.plan_result import PlanResult
 from certcheck.report.document import Document, Folded, section
 from certcheck.report.failures import FileFailure
 from certcheck.report.sections import (
@@ -25,6 +23,8 @@ from certcheck.report.sections import (
     windows,
 )
 from certcheck.results import Analysis, BoundResult, InspectResult, Result, SolveResult, VerifyResult
+from certcheck.results.check import CheckResult
+from certcheck.results.plan import PlanResult
 
 
 def compose(result: Result) -> Document:

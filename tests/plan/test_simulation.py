@@ -8,7 +8,7 @@ import pytest
 from certcheck import progress
 from certcheck.api.plan import plan
 from certcheck.api.plan.simulation import even_odds
-from certcheck.plan_result import Batch, Tally
+from certcheck.results.plan import Batch, Tally
 
 TRIALS = 100 if os.environ.get("CERTCHECK_THOROUGH") else 4
 

@@ -10,9 +10,9 @@ import numpy as np
 from certcheck.api.plan.request import Request
 from certcheck.api.plan.subject import Subject, from_sizes
 from certcheck.options import Selection
-from certcheck.plan_result import PlanResult
 from certcheck.planning.chances import Chances
 from certcheck.planning.noise import with_noise
+from certcheck.results.plan import PlanResult
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

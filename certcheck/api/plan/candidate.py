@@ -23,13 +23,13 @@ from certcheck.io.memory import adapt_all, from_adapted
 from certcheck.io.reading import inspect, read
 from certcheck.io.roles import ROLES
 from certcheck.options import Options, Selection
-from certcheck.plan_result import Signal
 from certcheck.planning.geometry import Geometry
 from certcheck.planning.groups import GroupGeometry, paper_bound
 from certcheck.problem import GroupProblem
 from certcheck.regularizers.face import Face
 from certcheck.regularizers.group import GroupFace
 from certcheck.results import Entry
+from certcheck.results.plan import Signal
 
 if TYPE_CHECKING:
     from certcheck.regularizers.conic import ConicFace

@@ -13,9 +13,9 @@ from certcheck.api.verify import verify
 from certcheck.designs.storage import ArrayStorage
 from certcheck.errors import InputError
 from certcheck.io.inputs import Inputs
-from certcheck.plan_result import Batch, Simulation, Tally
 from certcheck.planning.chances import Chances
 from certcheck.results import Regularizer, Status
+from certcheck.results.plan import Batch, Simulation, Tally
 
 DEFAULT_TRIALS = 20
 _TRANSITION_POINTS = 9

@@ -12,10 +12,10 @@ import numpy as np
 from certcheck.api.plan.request import LARGEST_COUNT, Request
 from certcheck.errors import InputError
 from certcheck.options import Options
-from certcheck.plan_result import Signal
 from certcheck.planning.geometry import Geometry
 from certcheck.planning.groups import GroupGeometry, paper_bound
 from certcheck.planning.nuclear import nuclear_geometry
+from certcheck.results.plan import Signal
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """What `check` confirmed, and of which problem."""
 
-from certcheck.check_result import CheckedClaim, CheckResult, StatedProblem
 from certcheck.report import figures, words
 from certcheck.report.document import Bullets, Document, Phrase, Row, Section, Table, facts, section
+from certcheck.results.check import CheckedClaim, CheckResult, StatedProblem
 
 _TITLES = {
     "irrepresentable": "Irrepresentable condition (21)",

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import astuple
 
 from certcheck.offered import OFFERED
-from certcheck.plan_result import Batch, PlanResult, Probability, Signal, Tally
 from certcheck.report import figures, words
 from certcheck.report.document import Bullets, Document, Phrase, Section, Table, facts, section
 from certcheck.report.plots import Axis, Plot, Point, Rule, Series
+from certcheck.results.plan import Batch, PlanResult, Probability, Signal, Tally
 
 _WIDE_RANGE = 12  # a ratio of n past which the plot is logarithmic
 _DIMENSION_BASES = {
