@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
 
 import dask.array as da
@@ -21,6 +22,7 @@ from certcheck import progress
 from certcheck.cli import main
 from certcheck.designs.cluster import local
 from certcheck.designs.storage import DenseStorage
+from certcheck.designs.storage.sparse import SparseStorage
 from certcheck.errors import InputError
 from tests.cluster.problem import BETA, REST, X, Y, assert_same_answer, write_hdf5
 
@@ -68,9 +70,8 @@ def sparse_hdf5(path):
 )
 def test_workers_give_the_same_verdicts_and_the_client_reads_no_tile(client, tmp_path, monkeypatch, write):
     path = write(tmp_path / "data")
-    for reader in ("_pieces", "take"):
-        monkeypatch.setattr(DenseStorage, reader, lambda *_: pytest.fail("The client read X."))
-    monkeypatch.setattr("certcheck.designs.storage.sparse.SparseStorage._entries", None)
+    for storage, reader in product((DenseStorage, SparseStorage), ("tiles", "map", "take")):
+        monkeypatch.setattr(storage, reader, lambda *_: pytest.fail("The client read X."))
     assert_same_answer(certcheck.verify(path, scheduler=client), EXPECTED)
 
 
