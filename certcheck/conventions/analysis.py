@@ -33,7 +33,7 @@ LARGEST_FOREST = 2_000_000  # rows, where they form no cycle
 LARGEST_NETWORK = 50_000  # rows, where they do
 LARGEST_GENERAL = 2_000  # columns of any other D, and half the limit on its rows
 _WIDEST_RANGE = 1e50  # weights and entries of D lie within this factor of 1
-_NOTHING_FITTED = 1e-7  # of the largest coefficient: a candidate whose blocks are all this small has none
+_NOTHING_FITTED = 1e-7  # of what y varies by: a candidate whose blocks are all this small has none
 
 
 @dataclass(frozen=True)
@@ -164,16 +164,24 @@ def cut_candidate(problem: AnalysisProblem, candidate: Floats, threshold: float 
     """The candidate to check, and the size up to which its blocks were dropped.
 
     Rounding makes a few ties by chance, and breaks a few. So exact ties define the support only if they outnumber the
-    blocks below a clear gap, and a block at the level of rounding is always a tie.
+    blocks below a clear gap, and a block at the level of rounding is always a tie. A general D has no exact ties.
     """
     penalty, largest = problem.penalty, float(np.abs(candidate).max())
     sizes = np.where(penalty.weights > 0, penalty.sizes(candidate), np.inf)
     zero = penalty.face(candidate).inactive
     if (level := threshold) is None:
         others = sizes[np.isfinite(sizes) & ~zero]
-        typical = max(largest, float(problem.response.lengths / np.linalg.norm(problem.design.norms)))
+        typical = _variation(problem)
         level = others.max() if others.size and others.max() <= _NOTHING_FITTED * typical else gap_level(others)
-        level = max(level if (others <= level).sum() > zero.sum() else 0.0, 4 * EPS * largest)
+        level = max(level if (others <= level).sum() > zero.sum() * penalty.rows.rigorous else 0.0, 4 * EPS * largest)
     if not (dropped := (sizes <= level) & ~zero & (level > 0)).any():
         return candidate, threshold or None
     return penalty.snapped(candidate, dropped | zero), threshold or float(sizes[dropped].max())
+
+
+def _variation(problem: AnalysisProblem) -> float:
+    """The size of coefficient that would explain what the null space of D leaves of y."""
+    rest, factor = problem.response, problem.unpenalised.factor
+    if factor is not None:
+        rest -= factor.project(rest)
+    return float(rest.lengths / np.linalg.norm(problem.design.norms))

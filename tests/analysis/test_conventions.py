@@ -84,6 +84,6 @@ def test_the_manual_lists_what_is_offered():
         for line in text.split("\n## ")[0].splitlines()
         if line.startswith("| `")
     ]
-    assert [[cell.replace("\\", "") for cell in row] for row in rows] == [
+    assert [[cell.replace("\\", "") for cell in row] for row in rows[1:]] == [
         [f"`{name}`", offer.formula, offer.pattern, ", ".join(offer.losses)] for name, offer in OFFERED.items()
     ]

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import certcheck
 from certcheck.errors import InputError
 from certcheck.solvers.conic import program
 from certcheck.solvers.conic.chain import denoise
@@ -81,3 +82,18 @@ def test_past_the_solvers_limit_verify_answers_and_solve_refuses(monkeypatch):
     assert (support.status, support.changes_proven) == ("fails", False)
     with pytest.raises(InputError, match="too large to solve"):
         instance.run("solve")
+
+
+@pytest.mark.parametrize(
+    ("y", "keywords"),
+    [
+        (1e8 + np.array([0.0, 5, 0, 5, 0, 5]), {"regularizer": "tv"}),
+        (np.array([0, 2, 0, 2, 1e6, 1e6 + 2]), {"regularizer": "tv"}),
+        (np.array([6, 6, 0.504]), {"regularizer": "sparse_group", "group_size": 3, "lam_group": 1}),
+        (np.array([6, 6, 1e-6]), {"regularizer": "mixed", "group_size": 3, "lam_group": 1}),
+    ],
+)
+def test_an_exact_solution_is_never_cut(y, keywords):
+    X = np.eye(len(y))
+    result = certcheck.verify(X, y, certcheck.solve(X, y, lam=1, **keywords).beta_hat, lam=1, **keywords)
+    assert (result.claims.support.status, result.problem.threshold) == ("holds", None)

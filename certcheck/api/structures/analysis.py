@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from certcheck.api.structures.conic import Conic, checked
+from certcheck.api.structures.conic import Conic
 from certcheck.conventions.analysis import AnalysisProblem, build_problem, cut_candidate
 from certcheck.conventions.tools import Convention
 from certcheck.io.inputs import Inputs
@@ -31,10 +31,8 @@ class Analysis(Conic[AnalysisProblem]):
     def build(self, inputs: Inputs, options: Options, convention: Convention) -> AnalysisProblem:
         return build_problem(inputs, options, convention)
 
-    def candidate(self, problem: AnalysisProblem, inputs: Inputs, options: Options) -> tuple[Restriction, float | None]:
-        assert inputs.beta_bar is not None
-        point, threshold = cut_candidate(problem, inputs.beta_bar.ravel(), options.threshold)
-        return checked(problem.at(point)), threshold
+    def cut(self, problem: AnalysisProblem, candidate: Floats, threshold: float | None) -> tuple[Floats, float | None]:
+        return cut_candidate(problem, candidate, threshold)
 
     def examine(self, restriction: Restriction, lam: float, stationary: Stationary | None) -> Optimum:
         return settle_optimum(examine(restriction, lam, stationary), lam)

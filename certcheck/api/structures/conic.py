@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from certcheck.api.effort import search_budget
 from certcheck.api.structures.base import P, Structure
+from certcheck.conventions.threshold import is_stationary
 from certcheck.errors import InputError
+from certcheck.io.inputs import Inputs
 from certcheck.numerics.arrays import Floats
+from certcheck.options import Options
 from certcheck.problem import Problem, Restriction, refuse_large_tangent
 from certcheck.regularizers.conic import ConicPenalty
 
@@ -18,6 +22,21 @@ if TYPE_CHECKING:
 
 
 class Conic(Structure[P, Restriction]):
+    @abstractmethod
+    def cut(self, problem: P, candidate: Floats, threshold: float | None) -> tuple[Floats, float | None]:
+        """The candidate without a solver's noise, and the size up to which its blocks were dropped."""
+
+    def candidate(self, problem: P, inputs: Inputs, options: Options) -> tuple[Restriction, float | None]:
+        assert inputs.beta_bar is not None
+        stored = inputs.beta_bar.ravel()
+        point, threshold = self.cut(problem, stored, options.threshold)
+        if threshold and options.threshold is None and is_stationary(problem, stored):
+            point, threshold = stored, None
+        restriction = problem.at(point)
+        if restriction.dense:
+            refuse_large_tangent(problem.design.shape[0], restriction.face.tangent.dim)
+        return restriction, threshold
+
     def minimise(self, problem: P, lam: float, start: Floats | None, budget: float) -> Restriction:
         from certcheck.solvers.conic.estimator import minimise
         from certcheck.solvers.conic.program import TooCostlyError
@@ -65,13 +84,6 @@ class Conic(Structure[P, Restriction]):
         from certcheck.theorems.analysis.noise_free import noise_free_distance
 
         return noise_free_distance(restriction, theta), False
-
-
-def checked(restriction: Restriction) -> Restriction:
-    """Refuse a candidate whose tangent space is too large, before any work is done on it."""
-    if restriction.dense:
-        refuse_large_tangent(restriction.problem.design.shape[0], restriction.face.tangent.dim)
-    return restriction
 
 
 def _too_large(problem: Problem) -> InputError:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from certcheck.api.structures.conic import Conic, checked
+from certcheck.api.structures.conic import Conic
 from certcheck.api.structures.group import Groups
 from certcheck.conventions.mixed import FeatureProblem, build_problem
-from certcheck.conventions.threshold import cut_candidate
+from certcheck.conventions.threshold import Misfit, cut_candidate
 from certcheck.conventions.tools import Convention
 from certcheck.io.inputs import Inputs
 from certcheck.numerics.arrays import Floats
@@ -34,10 +34,10 @@ class _Combined(Conic[FeatureProblem]):
     def build(self, inputs: Inputs, options: Options, convention: Convention) -> FeatureProblem:
         return build_problem(self.kind, inputs, options, convention)
 
-    def candidate(self, problem: FeatureProblem, inputs: Inputs, options: Options) -> tuple[Restriction, float | None]:
-        assert inputs.beta_bar is not None
-        point, threshold = cut_candidate(problem.lasso, inputs.beta_bar.ravel(), options.threshold)
-        return checked(problem.at(point)), threshold
+    def cut(self, problem: FeatureProblem, candidate: Floats, threshold: float | None) -> tuple[Floats, float | None]:
+        """At a gap alone. The Lasso's optimality conditions do not apply, so the cut is shown no residual."""
+        blind = Misfit(lambda _: np.zeros(problem.design.shape[0]), float(problem.response.lengths))
+        return cut_candidate(problem.lasso, candidate, threshold, blind)
 
     def injectivity(self, restriction: Restriction, setting: Setting) -> tuple[Verdict, str]:
         lasso = cast("FeatureProblem", restriction.problem).lasso
