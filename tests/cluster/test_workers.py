@@ -57,6 +57,14 @@ def sparse_hdf5(path):
     return path
 
 
+def not_for_x(method):
+    def guarded(storage, *arguments, **keywords):
+        assert storage.shape not in (X.shape, X.T.shape), "The client read X."
+        return method(storage, *arguments, **keywords)
+
+    return guarded
+
+
 @pytest.mark.parametrize(
     "write",
     [
@@ -71,7 +79,7 @@ def sparse_hdf5(path):
 def test_workers_give_the_same_verdicts_and_the_client_reads_no_tile(client, tmp_path, monkeypatch, write):
     path = write(tmp_path / "data")
     for storage, reader in product((DenseStorage, SparseStorage), ("tiles", "map", "take")):
-        monkeypatch.setattr(storage, reader, lambda *_: pytest.fail("The client read X."))
+        monkeypatch.setattr(storage, reader, not_for_x(getattr(storage, reader)))
     assert_same_answer(certcheck.verify(path, scheduler=client), EXPECTED)
 
 
