@@ -5,6 +5,7 @@ import pytest
 
 import certcheck
 from tests.api.test_verify import left_side
+from tests.effort import THOROUGH
 from tests.referee import global_rhs, least_eta, minimiser, random_case
 
 
@@ -12,7 +13,7 @@ def transition_case(seed):
     return random_case(seed, n=int(np.random.default_rng(seed).integers(7, 20)), p=40)
 
 
-@pytest.mark.parametrize("batch", range(4))
+@pytest.mark.parametrize("batch", range(4 if THOROUGH else 1))
 def test_exact_recovery_across_the_phase_transition(batch):
     statuses = []
     for seed in range(50 * batch, 50 * batch + 50):
@@ -32,7 +33,7 @@ def test_exact_recovery_across_the_phase_transition(batch):
     assert min(statuses.count("holds"), statuses.count("fails")) >= 8
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(200 if THOROUGH else 12))
 def test_no_bound_is_below_the_truth(seed):
     case = transition_case(seed) if seed % 4 < 2 else random_case(seed, n=90)
     eta = 0.9 if seed % 3 == 1 else None

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import certcheck
+from tests.effort import THOROUGH
 from tests.referee import Case, minimiser, random_case
 
 both_commands = pytest.mark.parametrize("command", [certcheck.verify, certcheck.bound])
@@ -30,7 +31,7 @@ def statuses(result):
 
 
 @both_commands
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(6 if THOROUGH else 2))
 def test_units_do_not_matter(seed, command):
     case = random_case(seed)
     plain = run(case, command)

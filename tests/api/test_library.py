@@ -1,6 +1,5 @@
 """The Python functions, on arrays, paths and the estimators of the libraries themselves."""
 
-import os
 import pickle
 import subprocess
 import sys
@@ -19,6 +18,7 @@ import certcheck
 from certcheck import InputError
 from certcheck.api import keywords
 from certcheck.options import Options
+from tests.effort import THOROUGH
 
 RNG = np.random.default_rng(0)
 X = RNG.standard_normal((60, 8)) + 0.5
@@ -32,7 +32,7 @@ TIGHT = {"tol": 1e-10, "max_iter": 100_000}
 LOGISTIC = {"C": 0.3, "l1_ratio": 1, "random_state": 0, **TIGHT}
 
 pytestmark = pytest.mark.filterwarnings("ignore::FutureWarning")
-thorough = pytest.mark.skipif(not os.environ.get("CERTCHECK_THOROUGH"), reason="Numba takes a minute to compile skglm")
+thorough = pytest.mark.skipif(not THOROUGH, reason="Numba takes a minute to compile skglm")
 
 
 def assert_is_the_optimum(model, y, X=X, **given):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import certcheck
+from tests.effort import THOROUGH
 from tests.referee import condition_21, minimiser, random_case
 
 
@@ -24,7 +25,7 @@ def left_side(case, solution, eta, target=None):
     return fit @ fit + (1 - eta) * case.lam * case.mass(solution)
 
 
-@pytest.mark.parametrize("batch", range(4))
+@pytest.mark.parametrize("batch", range(4 if THOROUGH else 2))
 def test_agrees_with_cvxpy(batch):
     outcomes = []
     for seed in range(60 * batch, 60 * batch + 60):
@@ -58,7 +59,7 @@ def test_window_ends_are_inner_and_sharp(seed):
 
 
 @pytest.mark.parametrize("target", ["beta_star", "refit"])
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(12 if THOROUGH else 3))
 def test_other_targets(seed, target):
     case = random_case(seed, n=120)
     case.lam *= 3

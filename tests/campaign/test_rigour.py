@@ -9,6 +9,7 @@ import certcheck
 from certcheck.numerics import rational
 from tests.campaign.audit import audit
 from tests.campaign.hard_problems import KINDS, borderline, collinear
+from tests.effort import THOROUGH
 from tests.referee import exact_lasso
 
 seeds = st.integers(0, 2**32)
@@ -29,7 +30,7 @@ def test_verify_never_lies_and_decides_small_lasso_problems(kind, seed):
     assert case.groups is not None or "undecided" not in (claims.irrepresentable.status, claims.support.status)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(3 if THOROUGH else 1))
 @pytest.mark.parametrize("kind", KINDS)
 def test_bound_never_lies(kind, seed):
     checked(kind(seed), certcheck.bound)

@@ -12,7 +12,7 @@ from certcheck.offered import OFFERED
 
 STRUCTURES = {
     "nuclear": "the nuclear-norm estimator provably has the candidate's rank of 2,",
-    "mixed": "the mixed-norm estimator provably selects exactly the candidate's 7 features, and",
+    "mixed": "the mixed-norm estimator provably selects exactly the candidate's 7 features, with the same groups",
     "tv": "provably has exactly the candidate's 3 jumps, with the same directions,",
     "analysis": "the analysis Lasso provably has exactly the candidate's 2 nonzero blocks,",
     "sparse_group": "the sparse group Lasso provably selects exactly the candidate's 5 features, with the same signs",

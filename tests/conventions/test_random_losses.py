@@ -1,6 +1,5 @@
 """Weights, ridge terms, several responses and H, each against the plain dense problem that it equals."""
 
-import os
 from dataclasses import replace
 
 import numpy as np
@@ -11,9 +10,10 @@ from certcheck.api.solve import solve
 from certcheck.designs.storage import ArrayStorage
 from certcheck.io.inputs import Inputs
 from certcheck.options import Options
+from tests.effort import THOROUGH
 from tests.referee import condition_21, minimiser, random_case
 
-SEEDS = range(100 if os.environ.get("CERTCHECK_THOROUGH") else 4)
+SEEDS = range(100 if THOROUGH else 4)
 
 
 def stated(case, **changes):

@@ -1,18 +1,17 @@
 """Every verdict and bound against a tightly solved reference. CERTCHECK_THOROUGH=1 runs 200 problems of each loss."""
 
-import os
-
 import numpy as np
 import pytest
 
 from certcheck.api.bound import bound
 from certcheck.api.solve import solve
 from certcheck.api.verify import verify
+from tests.effort import THOROUGH
 from tests.glm.reference import random_case
 
 pytestmark = pytest.mark.filterwarnings("ignore:Solution may be inaccurate")
 
-SEEDS = range(200 if os.environ.get("CERTCHECK_THOROUGH") else 6)
+SEEDS = range(200 if THOROUGH else 6)
 LOSSES = pytest.mark.parametrize("loss", ["logistic", "poisson"])
 
 

@@ -1,7 +1,6 @@
 """Whatever a file holds, reading gives sound inputs or one InputError. CERTCHECK_THOROUGH=1 runs 30 times as long."""
 
 import math
-import os
 import shutil
 from contextlib import suppress
 from typing import get_args
@@ -20,10 +19,11 @@ from certcheck.io.reading import inspect, read
 from certcheck.io.roles import ROLES
 from certcheck.options import Options, Selection
 from certcheck.results import Loss, Regularizer
+from tests.effort import THOROUGH
 from tests.io.files import FORMATS, WRITERS, matrix, write
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
-campaign = settings(max_examples=2000 if os.environ.get("CERTCHECK_THOROUGH") else 60)
+campaign = settings(max_examples=2000 if THOROUGH else 60)
 
 PROBLEMS = [
     {"X": np.eye(4, 6), "y": np.arange(4), "beta_bar": np.ones(6)},

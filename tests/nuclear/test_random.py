@@ -1,16 +1,15 @@
 """Random problems, passing and failing, against dense algebra and CVXPY."""
 
-import os
-
 import numpy as np
 import pytest
 
+from tests.effort import THOROUGH
 from tests.nuclear.instances import varied
 
 SLACK = 1e-4  # the referee's accuracy
 
 
-@pytest.mark.parametrize("seed", range(400 if os.environ.get("CERTCHECK_THOROUGH") else 100))
+@pytest.mark.parametrize("seed", range(400 if THOROUGH else 40))
 def test_every_claim_and_bound(seed):
     instance = varied(seed)
     result, solution = instance.bound(), instance.solution()

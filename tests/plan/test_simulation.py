@@ -1,7 +1,5 @@
 """`--simulate`: the product's own verdicts against the predictions."""
 
-import os
-
 import numpy as np
 import pytest
 
@@ -9,8 +7,9 @@ from certcheck import progress
 from certcheck.api.plan import plan
 from certcheck.api.plan.simulation import even_odds
 from certcheck.results.plan import Batch, Tally
+from tests.effort import THOROUGH
 
-TRIALS = 100 if os.environ.get("CERTCHECK_THOROUGH") else 4
+TRIALS = 100 if THOROUGH else 4
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """Every proof that is written passes, and states the numbers of its result."""
 
 import json
-import os
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +9,9 @@ import pytest
 from certcheck.cli import main
 from certcheck.proofs import bounds
 from tests.campaign.hard_problems import KINDS
+from tests.effort import THOROUGH
 from tests.proofs.proving import Proven, gaussian, small_integers
 
-THOROUGH = bool(os.environ.get("CERTCHECK_THOROUGH"))
 FITS = Path(__file__).resolve().parents[3] / "shared" / "data" / "fits"
 EXPECTED = json.loads((FITS / "expected.json").read_text()) if FITS.is_dir() else {}
 VARIANTS = ({}, {"standardize": True}, {"eta": 0.8}, {"target": "refit"}, {"eta": 1.0})

@@ -1,12 +1,12 @@
 """Each way to overstate each claim, and each useless witness, is refused. The data, and so the hash, still match."""
 
-import os
 from itertools import product
 
 import numpy as np
 import pytest
 
 from certcheck.proofs.values import sparse
+from tests.effort import THOROUGH
 from tests.proofs.proving import Proven, gaussian, small_integers
 
 UP, DOWN = 1 + 1e-8, 1 - 1e-8
@@ -181,7 +181,7 @@ def test_an_injective_design_proves_its_least_eigenvalue_and_no_more():
 
 
 def test_no_witness_proves_the_opposite_of_a_true_claim():
-    for seed in range(600 if os.environ.get("CERTCHECK_THOROUGH") else 18):
+    for seed in range(600 if THOROUGH else 18):
         proven, rng = small_integers(seed), np.random.default_rng(seed)
         n, p = proven.X.shape
         point, direction = (sparse(rng.integers(-1, 2, p).astype(float)) for _ in range(2))

@@ -12,6 +12,7 @@ from sklearn.datasets import load_breast_cancer, load_diabetes
 
 from certcheck.numerics.ball import Ball
 from certcheck.solvers.rsc import cone
+from tests.effort import THOROUGH
 from tests.rsc.cones import NORMS, enumerated, grouped, instance, tiny
 
 pytestmark = pytest.mark.usefixtures("ieee")
@@ -33,7 +34,7 @@ def assert_brackets(brackets, exact):
         assert brackets[norm].upper >= exact[norm] * (1 - 1e-8) - 1e-12
 
 
-@settings(max_examples=40)
+@settings(max_examples=40 if THOROUGH else 12)
 @given(st.integers(0, 2**32))
 def test_tiny_cones_are_bracketed_and_positive_whenever_the_constant_is(seed):
     case = tiny(seed)
@@ -44,7 +45,7 @@ def test_tiny_cones_are_bracketed_and_positive_whenever_the_constant_is(seed):
         assert brackets[norm].upper <= 1.25 * exact[norm] + 1e-6
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2])
+@pytest.mark.parametrize("seed", range(3 if THOROUGH else 1))
 def test_a_tight_search_stays_below_the_exact_constant(seed):
     case = instance(gaussian(4, 5, seed), [0], 1.5, weights=[1, 0.5, 2, 1, 1.5])
     brackets, exact = case.brackets(tight=True), enumerated(case)

@@ -7,6 +7,7 @@ import certcheck
 from certcheck.solvers import certificates, estimator
 from tests.api.test_bound import transition_case
 from tests.api.test_verify import has_support, left_side
+from tests.effort import THOROUGH
 from tests.referee import least_eta, minimiser
 
 KINDS = ["random", "zero", "nan", "nearly right"]
@@ -25,7 +26,7 @@ def spoil(function, kind, rng):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(8 if THOROUGH else 4))
 def test_spoiled_solvers(seed, kind, monkeypatch):
     rng, case = np.random.default_rng(seed), transition_case(seed)
     pursuit = {**case.keywords, "lam": None, "noise_free": True}

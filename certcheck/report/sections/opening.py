@@ -109,10 +109,13 @@ def _doubt(result: Analysis) -> str:
 
 
 def _at_lambda(problem: ProblemSummary) -> str:
+    shifted = ""
+    if problem.loss == "quadratic" and problem.ridge:  # a singular H needs that, and the claims can depend on it
+        shifted = f"with up to {figures.up(problem.ridge)} added to the diagonal of H, "
     if (stated := scales.stated(problem)) is None:
-        return ""
+        return shifted
     origin = {"chosen": " (chosen, as none was given)", "fitted": " (inferred from the candidate)"}
-    return f"at {' = '.join(stated)}{origin.get(problem.lambda_source or '', '')}, "
+    return f"at {' = '.join(stated)}{origin.get(problem.lambda_source or '', '')}, {shifted}"
 
 
 def _condition(claim: GaugeClaim, problem: ProblemSummary) -> str:
