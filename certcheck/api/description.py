@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from functools import partial
 
-import numpy as np
-
 from certcheck.api.fit import FITTED
 from certcheck.api.study import Study
+from certcheck.numerics.arrays import median
 from certcheck.results import Fit, Status
 
 CONVERGED = 1e-3
@@ -18,7 +17,7 @@ LOOSE = 0.3  # the worst violation that an unconverged default fit has been seen
 def describe_fit(study: Study, support: Status) -> Fit:
     gradient, lam, state = study.gradient, study.lam, study.gradient.state
     violation, implied = gradient.violation(lam), state.implied_lambda
-    if implied and np.median(state.violations(implied)) > LOOSE / 2:
+    if implied and median(state.violations(implied)) > LOOSE / 2:
         implied = None  # the active blocks do not agree on one
     fit = partial(
         Fit,
@@ -36,7 +35,7 @@ def describe_fit(study: Study, support: Status) -> Fit:
         flags = f"--lambda {study.setting.convention.in_tool_scale(implied):.6g}" if active > 2 else None
         description = f"The candidate is a fit of this objective at another λ, about {implied:.6g}."
         plain = fit(kind="other_lambda", description=description, suggested_flags=flags)
-    elif violation <= LOOSE or (active > 2 and np.median(state.violations(lam)) <= LOOSE / 2):
+    elif violation <= LOOSE or (active > 2 and median(state.violations(lam)) <= LOOSE / 2):
         description = "The candidate is a fit of this objective, but its solver stopped short of the exact solution."
         plain = fit(kind="unconverged", description=description)
     else:

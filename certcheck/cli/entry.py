@@ -21,6 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     # Python's last search for garbage frees nothing that the exit would not, and is a tenth of a small run.
     atexit.register(gc.freeze)
+    gc.set_threshold(50_000)  # the imports make many objects and no garbage
     try:
         return _run_reporting_errors(arguments)
     except KeyboardInterrupt:

@@ -38,7 +38,7 @@ def _own_columns(restriction: GroupRestriction, inputs: Inputs, options: Options
     if (design := stored_design(restriction.problem.design)) is None:
         return None
     point = restriction.face.point.reshape(design.shape[1], *inputs.y.shape[1:])
-    columns = np.unique(restriction.face.tangent.columns // point[0].size)
+    columns = np.flatnonzero(np.bincount(restriction.face.tangent.columns // point[0].size))
     labels = group_labels(inputs, options.group_size)
     if labels is not None:  # whatever penalty was asked for
         columns = np.flatnonzero(np.isin(labels, labels[columns]))

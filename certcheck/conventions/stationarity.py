@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certcheck.numerics.arrays import Floats
+from certcheck.numerics.arrays import Floats, median
 from certcheck.problem import GroupRestriction, Restriction
 from certcheck.regularizers.face import Face
 from certcheck.regularizers.group import GroupFace
@@ -54,9 +54,8 @@ class GroupStationarity(Stationarity):
     def implied_lambda(self) -> float | None:
         """The median λ that the active blocks ask for, if it is positive."""
         local = self.face.local
-        asked = np.sort(local.blocks.total(self.pull * self.face.direction.mid)[~local.free])
-        median = float(asked[(len(asked) - 1) // 2] + asked[len(asked) // 2]) / 2 if len(asked) else 0.0
-        return median if 0 < median < np.inf else None
+        asked = median(local.blocks.total(self.pull * self.face.direction.mid)[~local.free])
+        return asked if 0 < asked < np.inf else None
 
     def violations(self, lam: float) -> Floats:
         return self.face.local.blocks.lengths(self.pull / lam - self.face.direction.mid)

@@ -50,7 +50,7 @@ class Gauge:
         """The blocks whose share is known to be exactly 1."""
         return [block for block, square in self.squares.items() if square == 1]
 
-    @property
+    @cached_property
     def interval(self) -> Interval:
         lower, upper = self.ends
         return Interval(float(lower.max(initial=0.0)), float(upper.max(initial=0.0)))
@@ -60,6 +60,8 @@ class Gauge:
         return "exact" if self.squares and self.values.argmax() in self.squares else "enclosed"
 
     def below(self, threshold: float, *, strictly: bool = True, among: Indices | None = None) -> Verdict:
+        if among is None and not self.squares:
+            return self.interval.below(threshold, strictly=strictly)
         enclosed = np.ones(len(self.values), dtype=bool) if among is None else np.isin(range(len(self.values)), among)
         # A float holds the sign of square − threshold² exactly, and only that matters.
         gaps = [square - Fraction(threshold) ** 2 for block, square in self.squares.items() if enclosed[block]]
