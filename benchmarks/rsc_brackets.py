@@ -8,10 +8,9 @@ import time
 from collections.abc import Iterator
 
 import numpy as np
-from certcheck.solvers.certificates import best_along
 from sklearn.datasets import load_breast_cancer, load_diabetes
 
-from certcheck.api.brackets import rsc_brackets
+from certcheck.api.structures.group_brackets import rsc_brackets
 from certcheck.designs.design import Design
 from certcheck.designs.storage import ArrayStorage
 from certcheck.numerics.arrays import Floats
@@ -19,6 +18,7 @@ from certcheck.numerics.ball import Ball
 from certcheck.numerics.partition import Partition
 from certcheck.problem import Problem, Restriction
 from certcheck.regularizers.group import GroupNorm
+from certcheck.solvers.certificates import best_along
 
 # The factor on the sign, and the width. At a fit the noise nearly cancels the sign.
 CONES = {"c = 1": (1.0, 1.0), "c = 0.5": (1.0, 0.5), "fit": (1e-5, 0.02)}

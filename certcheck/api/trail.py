@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from certcheck.api.recovery import LeastGauge
     from certcheck.api.solution import Solved
     from certcheck.numerics.arrays import Floats
-    from certcheck.theorems.rsc_witness import Witness as MatrixWitness
+    from certcheck.theorems.group.rsc_witness import Witness as MatrixWitness
     from certcheck.theorems.tangent import Witness
 
 

@@ -13,7 +13,7 @@ from certcheck.numerics.factor import Factor
 from certcheck.proofs import witnesses
 from certcheck.proofs.claims import Entry, entry
 from certcheck.results import Analysis, Route, Rsc
-from certcheck.theorems.rsc_witness import Witness
+from certcheck.theorems.group.rsc_witness import Witness
 
 _LARGEST_MATRIX = 100_000  # numbers, which take 2 MB
 

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from certcheck.api.brackets import rsc_brackets
+from certcheck.api.structures.group_brackets import rsc_brackets
 from certcheck.numerics.ball import Ball
 from certcheck.problem import Restriction
 from certcheck.regularizers.group import GroupNorm

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from certcheck.numerics.factor import Factor
 from certcheck.numerics.vectors import Vectors
 from certcheck.solvers.rsc.witness import Witness
-from certcheck.theorems.rsc_direction import attained
-from certcheck.theorems.rsc_injective import l1_bound
-from certcheck.theorems.rsc_witness import witnessed
+from certcheck.theorems.group.rsc_direction import attained
+from certcheck.theorems.group.rsc_injective import l1_bound
+from certcheck.theorems.group.rsc_witness import witnessed
 from tests.rsc.cones import NORMS, enumerated, grouped, instance, tiny
 
 pytestmark = pytest.mark.usefixtures("ieee")

@@ -152,7 +152,7 @@ class Groups(Structure[GroupProblem, GroupRestriction]):
     def brackets(
         self, restriction: GroupRestriction, cone: Cone, along: tuple[Floats, Floats] | None, *, tight: bool
     ) -> tuple[Interval, Interval, Interval]:
-        from certcheck.api.brackets import rsc_brackets
+        from certcheck.api.structures.group_brackets import rsc_brackets
 
         return rsc_brackets(restriction, cone.sign, cone.width, along, tight=tight, trail=self.trail)
 

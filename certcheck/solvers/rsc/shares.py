@@ -1,4 +1,4 @@
-"""The search for the price and the shares with which `theorems/rsc_injective.py` bounds γ̄."""
+"""The search for the price and the shares with which `theorems/group/rsc_injective.py` bounds γ̄."""
 
 from functools import partial
 

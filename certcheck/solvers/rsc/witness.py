@@ -1,4 +1,4 @@
-"""A matrix witness, and the quadratic forms that it gives. `theorems/rsc_witness.py` says what they prove."""
+"""A matrix witness, and the quadratic forms that it gives. `theorems/group/rsc_witness.py` says what they prove."""
 
 from __future__ import annotations
 

@@ -16,9 +16,9 @@ from certcheck.solvers.rsc.direction import find_direction, flattest_in_tangent
 from certcheck.solvers.rsc.effort import Effort
 from certcheck.solvers.rsc.search import WitnessSearch
 from certcheck.solvers.rsc.shares import find_shares
-from certcheck.theorems.rsc_direction import attained
-from certcheck.theorems.rsc_injective import euclidean_bound, l1_bound
-from certcheck.theorems.rsc_witness import Norm, witnessed
+from certcheck.theorems.group.rsc_direction import attained
+from certcheck.theorems.group.rsc_injective import euclidean_bound, l1_bound
+from certcheck.theorems.group.rsc_witness import Norm, witnessed
 
 _NORMS: tuple[Norm, ...] = ("support", "l2", "l1")
 
