@@ -20,6 +20,8 @@ from certcheck.theorems.tangent import TangentCertificate
 from certcheck.theorems.target import Target
 
 _LARGEST_CROSS_PRODUCT = 25_000_000  # entries of XᵀXU
+_CHEAP_CROSS_PRODUCT = 1e9  # multiplications
+_ENCLOSING = 1_000  # what the ball arithmetic on one entry of XU or XᵀXU costs, in those of a matrix product
 
 
 @dataclass(frozen=True)
@@ -101,10 +103,10 @@ def anchor_at(
 
 
 def can_cross(restriction: Restriction, *, needed: bool) -> bool:
-    """Up to about 32 vectors, a pass is bound by reading X. Past that it is worth it only if X is small."""
+    """XᵀXU sharpens the quick RSC bound, but can triple the cost of a pass. Unless it is needed, it must be cheap."""
     (n, p), dimension = restriction.problem.design.shape, restriction.face.tangent.dim
     if not restriction.dense:
         return False
     if needed:
         return p * dimension <= _LARGEST_CROSS_PRODUCT
-    return p * dimension <= _LARGEST_CROSS_PRODUCT / 10 and (dimension <= 32 or n * p * dimension <= 1e9)
+    return (n * p + _ENCLOSING * (n + p)) * dimension <= _CHEAP_CROSS_PRODUCT

@@ -58,7 +58,7 @@ class Design(Operator):
         if self._norms is None:
             self._run([])
         assert self._norms is not None
-        return np.where(self.ignored, 0.0, self._norms)
+        return np.where(self.ignored, 0.0, self._norms) if self.ignored.any() else self._norms
 
     def centre(self, vectors: Vectors) -> Vectors:
         return vectors.centred() if self.centred else vectors
@@ -95,7 +95,7 @@ class Design(Operator):
     def stored_columns(self, columns: Indices) -> Floats:
         """Exactly the numbers stored, before centring."""
         wanted = columns.tolist()
-        missing = np.array(sorted(set(wanted) - self._held.keys()), dtype=np.intp)
+        missing = self._missing(wanted)
         if len(missing):
             if (len(self._held) + len(missing)) * self.shape[0] > _HELD_ENTRIES:
                 self._held = {column: self._held[column] for column in wanted if column in self._held}
@@ -156,7 +156,7 @@ class Design(Operator):
 
     def adjoint(self, vectors: Vectors) -> Ball:
         vectors = self.centre(vectors)  # (CX)ᵀv = Xᵀ(Cv)
-        coefficients, remainder = self._split(vectors)
+        coefficients, remainder = self._span.split(vectors)
         if np.any(remainder.lengths > tolerated_remainder(vectors)):
             batch = Vectors.side_by_side([vectors])
             if len(batch.error) > _RECENT_DIRECTIONS // 4:
@@ -164,7 +164,7 @@ class Design(Operator):
             if self._span.size - self._remembered >= _RECENT_DIRECTIONS:
                 self._span = self._span.truncated(self._remembered)
             self._extend(self._span.new_directions(batch))
-            coefficients, remainder = self._split(vectors)
+            coefficients, remainder = self._span.split(vectors)
         # v = Wc + r. The products fl(XᵀW)·c err by at most γ_{n+k}‖x‖·Σ|cₖ|‖wₖ‖, and Xᵀr is at most ‖x‖‖r‖.
         weight = Ball.of(self._span.basis.lengths) @ np.abs(coefficients)
         slack = remainder.norms() + roundoff(self.shape[0] + self._span.size) * weight
@@ -175,9 +175,8 @@ class Design(Operator):
     def _used(self, coefficients: Floats) -> Indices:
         return np.flatnonzero(coefficients.reshape(len(coefficients), -1).any(axis=1) & ~self.ignored)
 
-    def _split(self, vectors: Vectors) -> tuple[Floats, Vectors]:
-        coefficients = self._span.coefficients(vectors.mid)
-        return coefficients, vectors - self._span.basis @ coefficients
+    def _missing(self, columns: list[int]) -> Indices:
+        return np.array(sorted(set(columns) - self._held.keys()), dtype=np.intp)
 
     def _enclosed(self, products: Floats, vectors: Vectors, lost: Floats | float = 0.0) -> Ball:
         radius = inner_product_error(self.norms, np.zeros(()), vectors)
@@ -197,8 +196,7 @@ class Design(Operator):
     def _run(self, jobs: list[Job], columns: Indices | None = None) -> None:
         """Make one pass. It also picks up the expected columns, and the first finds the norms."""
         n, p = self.shape
-        wanted = self._expected if columns is None else np.union1d(columns, self._expected)
-        wanted = np.array([column for column in wanted.tolist() if column not in self._held], dtype=np.intp)
+        wanted = self._missing(self._expected.tolist() + ([] if columns is None else columns.tolist()))
         gather, squares = Gather(n, wanted), Squares(p)
         run_pass(self.storage, jobs + [gather] * bool(len(wanted)) + [squares] * (self._norms is None))
         self._passes += 1
@@ -209,6 +207,7 @@ class Design(Operator):
                 self._norms = squares.result
                 self.stored_columns(suspect[:1])  # raises, and names the entry
             self._norms = root_of_squares(squares.result, n).upper
+            self._norms.flags.writeable = False
 
     def _hold(self, columns: Indices, values: Floats) -> None:
         if not (values.max(initial=0.0) <= LARGEST_ENTRY and values.min(initial=0.0) >= -LARGEST_ENTRY):

@@ -13,6 +13,8 @@ from certcheck.designs.storage import Storage, Tile
 from certcheck.designs.storage.base import Task, length
 from certcheck.numerics.arrays import Floats, Indices
 
+_CACHED = 1 << 20  # entries: sparse rows scatter over their share, so a larger one is made a vector at a time
+
 
 class Job(Protocol):
     def measure(self, tile: Tile) -> Any:
@@ -81,7 +83,13 @@ class Adjoint:
         self.result = np.zeros((vectors.shape[1], p)).T
 
     def measure(self, tile: Tile) -> Floats:
-        return np.asarray(self._vectors[tile.rows].T @ tile.values).T
+        vectors, values = self._vectors[tile.rows].T, tile.values
+        if isinstance(values, np.ndarray) or values.format == "csc" or values.shape[1] * len(vectors) <= _CACHED:
+            return np.asarray(vectors @ values).T
+        share = np.empty((len(vectors), values.shape[1]))
+        for row, vector in zip(share, vectors, strict=True):
+            row[:] = vector @ values
+        return share.T
 
     def collect(self, rows: slice, columns: slice, share: Floats) -> None:
         self.result[columns] += share
@@ -114,9 +122,13 @@ class Squares:
         self.result = np.zeros(p)
 
     def measure(self, tile: Tile) -> Floats:
-        if isinstance(tile.values, np.ndarray):
-            return np.asarray(np.einsum("ij,ij->j", tile.values, tile.values))
-        return np.asarray(tile.values.power(2).sum(axis=0))
+        values = tile.values
+        if not isinstance(values, np.ndarray):
+            squares = type(values)((np.square(values.data), values.indices, values.indptr), shape=values.shape)
+            return np.asarray(squares.sum(axis=0))
+        if values.strides[0] == values.itemsize:  # BLAS is faster, but only along contiguous columns
+            return np.asarray(np.vecdot(values.T, values.T))
+        return np.asarray(np.einsum("ij,ij->j", values, values))
 
     def collect(self, rows: slice, columns: slice, share: Floats) -> None:
         self.result[columns] += share

@@ -10,6 +10,7 @@ from certcheck.numerics.arrays import Floats
 from certcheck.numerics.vectors import Vectors
 
 _NEGLIGIBLE = 1e-13  # a remainder this small, relative to its vector, is not worth a pass
+_REFINED = 4e-15  # nor is a correction this small worth a sweep over W
 
 
 @dataclass(frozen=True)
@@ -21,23 +22,30 @@ class Span:
     def size(self) -> int:
         return len(self.basis.error)
 
-    def coefficients(self, vectors: Floats) -> Floats:
-        basis = self.basis.mid
-        first = basis.T @ vectors
-        return first + basis.T @ (vectors - basis @ first)
+    def split(self, vectors: Vectors) -> tuple[Floats, Vectors]:
+        """The c and the r of v = Wc + r, with r about as short as it can be."""
+        coefficients = self.basis.mid.T @ vectors.mid
+        remainder = vectors - self.basis @ coefficients
+        correction = self.basis.mid.T @ remainder.mid
+        if np.all(np.abs(correction).sum(axis=0) <= _REFINED * vectors.lengths):
+            return coefficients, remainder
+        coefficients += correction
+        return coefficients, vectors - self.basis @ coefficients
 
     def new_directions(self, vectors: Vectors) -> Floats:
         """Orthonormal vectors that, with the basis, span `vectors` to within their own errors."""
         found = np.empty((vectors.rows, len(vectors.error)), order="F")
         count = 0
         for column, limit in enumerate(tolerated_remainder(vectors) / 2):
-            rest = vectors.mid[:, column]
+            rest = found[:, count]
+            rest[:] = vectors.mid[:, column]
             for _ in range(2):  # twice is enough (Kahan and Parlett)
                 for known in (self.basis.mid, found[:, :count]):
-                    rest = rest - known @ (known.T @ rest)
+                    if known.size:
+                        rest -= known @ (known.T @ rest)
             length = np.linalg.norm(rest)
             if limit < length < np.inf:
-                found[:, count] = rest / length
+                rest /= length
                 count += 1
         return found[:, :count]
 

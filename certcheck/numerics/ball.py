@@ -18,6 +18,7 @@ from certcheck.results import Interval
 
 EPS = 2.0**-52  # twice the unit roundoff
 TINY = 2.0**-1022  # bounds the loss of one product to underflow
+_LONG = 2_000  # entries, from which `nextafter` costs more than several plain operations
 
 
 def roundoff(terms: int) -> float:
@@ -33,6 +34,17 @@ def padded(radius: Floats, terms: int = 4) -> Floats:
 def underflow(left: Floats, right: Floats, terms: int = 1) -> Floats:
     """Bound what underflow takes from `terms` products, and their radii, with factors of at most these sizes."""
     return np.where((left != 0) & (right != 0), terms * TINY, 0.0)
+
+
+def _rounded_up(total: Floats, radius: Floats) -> Floats:
+    """The float after a fresh sum, unless the radius in it was 0. Infinite if the sum is not finite."""
+    if np.size(total) < _LONG:
+        return np.where(np.isfinite(total), np.where(radius == 0, total, np.nextafter(total, np.inf)), np.inf)
+    # The bits of neighbouring floats differ by one, in the direction of the sign. A positive radius rules out −0.
+    unbounded, bits = ~np.isfinite(total), total.view(np.int64)
+    bits += (1 - 2 * np.signbit(total).view(np.int8)) * (radius != 0)
+    total[unbounded] = np.inf
+    return total
 
 
 def root_of_squares(total: Floats, terms: int) -> Ball:
@@ -86,12 +98,11 @@ class Ball:
 
     @property
     def upper(self) -> Floats:
-        end = np.where(self.rad == 0, self.mid, np.nextafter(self.mid + self.rad, np.inf))
-        return np.where(np.isfinite(end), end, np.inf)
+        return _rounded_up(self.mid + self.rad, self.rad)
 
     @property
     def lower(self) -> Floats:
-        return -(-self).upper
+        return 0.0 - _rounded_up(self.rad - self.mid, self.rad)
 
     @property
     def magnitude(self) -> Floats:
@@ -114,7 +125,7 @@ class Ball:
     def __add__(self, other: Ball | ArrayLike) -> Ball:
         that = Ball.of(other)
         mid = self.mid + that.mid
-        return Ball(mid, padded(self.rad + that.rad + EPS * np.abs(mid)))
+        return Ball(mid, padded(EPS * np.abs(mid) + self.rad + that.rad))
 
     def __sub__(self, other: Ball | ArrayLike) -> Ball:
         return self + -Ball.of(other)

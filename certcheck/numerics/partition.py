@@ -42,6 +42,10 @@ class Partition:
         return np.argsort(self.labels, kind="stable")
 
     @cached_property
+    def _adjacent(self) -> bool:
+        return bool((self.labels[1:] >= self.labels[:-1]).all())
+
+    @cached_property
     def _starts(self) -> Indices:
         return np.cumsum(self.sizes) - self.sizes
 
@@ -60,7 +64,9 @@ class Partition:
 
     def total(self, values: Floats) -> Floats:
         """Add up the rows of each block."""
-        return values if self.trivial else np.add.reduceat(values[self._order], self._starts, axis=0)
+        if self.trivial:
+            return values
+        return np.add.reduceat(values if self._adjacent else values[self._order], self._starts, axis=0)
 
     def lengths(self, values: Floats) -> Floats:
         """The computed, not enclosed, norm of each block."""

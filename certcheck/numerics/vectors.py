@@ -34,7 +34,7 @@ class Vectors:
 
     @staticmethod
     def side_by_side(parts: Sequence[Vectors]) -> Vectors:
-        return Vectors(np.column_stack([part.mid for part in parts]), np.hstack([part.error for part in parts]))
+        return Vectors(np.vstack([part.mid.T for part in parts]).T, np.hstack([part.error for part in parts]))
 
     def above(self, other: Vectors) -> Vectors:
         """Lengthen each vector by the matching one of `other`."""
@@ -49,7 +49,9 @@ class Vectors:
 
     @cached_property
     def _mid_norms(self) -> Ball:
-        norms = root_of_squares(np.einsum("i...,i...->...", self.mid, self.mid), self.rows)
+        mid = self.mid
+        squares = np.vecdot(mid.T, mid.T) if mid.flags.f_contiguous else np.einsum("i...,i...->...", mid, mid)
+        norms = root_of_squares(squares, self.rows)
         return norms if np.all(norms.mid) else Ball(norms.mid, np.where(self.mid.any(axis=0), norms.rad, 0.0))
 
     @cached_property
@@ -64,17 +66,19 @@ class Vectors:
         return Ball(self.mid, np.broadcast_to(self.error, self.mid.shape))
 
     def widened(self, radius: ArrayLike) -> Vectors:
-        return Vectors(self.mid, padded(self.error + np.asarray(radius, dtype=np.float64)))
+        wider = Vectors(self.mid, padded(self.error + np.asarray(radius, dtype=np.float64)))
+        if "_mid_norms" in vars(self):  # they cost a sweep over every row
+            vars(wider)["_mid_norms"] = self._mid_norms
+        return wider
 
     def __neg__(self) -> Vectors:
         return Vectors(-self.mid, self.error)
 
     def __add__(self, other: Vectors) -> Vectors:
-        total = Vectors(self.mid + other.mid, self.error + other.error)
-        return total.widened(EPS * total.lengths)
+        return _rounded(self.mid + other.mid, self.error + other.error)
 
     def __sub__(self, other: Vectors) -> Vectors:
-        return self + -other
+        return _rounded(self.mid - other.mid, self.error + other.error)
 
     def __mul__(self, factor: Ball | ArrayLike) -> Vectors:
         """Scale by one number, or each vector by its own."""
@@ -89,7 +93,7 @@ class Vectors:
         # The error of Σ cₖaₖ is at most that of Σ |cₖ|·‖aₖ‖ in ball arithmetic, plus underflow in every row.
         reach = (Ball(self.lengths, self.error) @ weights).rad
         lost = underflow(reach, reach, self.rows * len(self.error))
-        return Vectors(self.mid @ weights.mid, padded(reach + lost))
+        return Vectors((weights.mid.T @ self.mid.T).T, padded(reach + lost))  # each vector contiguous
 
     def inner(self, other: Vectors) -> Ball:
         """The inner product of each of these vectors with each of `other`."""
@@ -99,16 +103,26 @@ class Vectors:
         """Subtract each vector's mean. A second subtraction makes the error relative to the spread, not the mean."""
         shifted = Vectors(self.mid - self.mid.mean(axis=0), self.error)
         error = self.error + roundoff(self.rows + 2) * shifted.lengths
-        return Vectors(shifted.mid - shifted.mid.mean(axis=0), padded(error))
+        mid = shifted.mid
+        mid -= mid.mean(axis=0)
+        return Vectors(mid, padded(error))
+
+
+def _rounded(total: Floats, error: Floats) -> Vectors:
+    """Enclose a sum of two, given its float value and the sum of their errors."""
+    vectors = Vectors(total, error)
+    return vectors.widened(EPS * vectors.lengths)
 
 
 def inner_product_error(lengths: Floats, errors: Floats, other: Vectors) -> Floats:
     """Bound the error of computed inner products with `other`: |fl(xᵀv) − xᵀv| ≤ γₙ‖x‖‖v‖, plus both radii."""
-    own = padded(lengths + errors)
+    inexact = np.any(errors)
+    own = padded(lengths + errors) if inexact else lengths
     slack = other.error + roundoff(other.rows) * other.lengths
     radius = np.multiply.outer(own, padded(slack))
-    if np.any(errors):
+    if inexact:
         radius += np.multiply.outer(padded(errors), other.lengths)
     if np.any(own):
         radius += np.where(slack != 0, (other.rows + 2) * TINY, 0.0)
-    return radius * (1 + 4 * EPS)
+    radius *= 1 + 4 * EPS
+    return radius

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from certcheck.designs.storage.base import TILE_ENTRIES, Reader, Storage, Tile, length
+from certcheck.designs.storage.base import TILE_ENTRIES, Outcome, Reader, Storage, Tile, length
 from certcheck.designs.storage.exact import exact_floats
+from certcheck.designs.storage.threads import map_in_order
 from certcheck.errors import InputError
 from certcheck.numerics.arrays import Floats, Indices
 
@@ -30,8 +31,12 @@ class SparseStorage(Storage):
             raise corrupt_sparse("its index pointers decrease")
 
     def tiles(self) -> Iterator[Tile]:
-        for rows, columns in self._bands(TILE_ENTRIES):
-            yield Tile(rows, columns, self._band(rows.start, rows.stop))
+        return (self._tile(*piece) for piece in self._pieces())
+
+    def map(self, work: Callable[[Tile], Outcome]) -> Iterator[Outcome]:
+        if self._pointers[-1] - self._pointers[0] <= TILE_ENTRIES:
+            return super().map(work)
+        return map_in_order(lambda piece: work(self._tile(*piece)), self._pieces())
 
     def parts(self, entries: int, most: int) -> list[tuple[slice, slice]]:
         return list(self._bands(max(entries, int(self._pointers[-1]) // most)))
@@ -59,22 +64,28 @@ class SparseStorage(Storage):
             return None
         taken = np.zeros((len(indices), self.shape[1]))
         for row, index in zip(taken, indices.tolist(), strict=True):
-            values, columns = self._entries(index, index + 1)
+            values, columns = self._checked(*self._read(slice(index, index + 1)))
             np.add.at(row, columns, values)
         return taken
 
-    def _entries(self, start: int, stop: int) -> tuple[Floats, np.ndarray]:
-        cut = (slice(int(self._pointers[start]), int(self._pointers[stop])),)
-        columns = self._indices(cut)
+    def _read(self, rows: slice) -> tuple[np.ndarray, np.ndarray]:
+        cut = (slice(int(self._pointers[rows.start]), int(self._pointers[rows.stop])),)
+        return self._data(cut), self._indices(cut)
+
+    def _pieces(self) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
+        return ((rows, *self._read(rows)) for rows, _ in self._bands(TILE_ENTRIES))
+
+    def _tile(self, rows: slice, values: np.ndarray, columns: np.ndarray) -> Tile:
+        return Tile(rows, slice(0, self.shape[1]), self._band(rows.start, rows.stop, *self._checked(values, columns)))
+
+    def _checked(self, values: np.ndarray, columns: np.ndarray) -> tuple[Floats, np.ndarray]:
         if columns.size and (columns.min() < 0 or columns.max() >= self.shape[1]):
             raise corrupt_sparse("an index lies outside its shape")
-        values = exact_floats(self._data(cut))
-        return values, columns.astype(np.int32, copy=not columns.flags.aligned)
+        return exact_floats(values), columns.astype(np.int32, copy=not columns.flags.aligned)
 
-    def _band(self, start: int, stop: int) -> csr_array[np.float64]:
+    def _band(self, start: int, stop: int, values: Floats, columns: np.ndarray) -> csr_array[np.float64]:
         from scipy.sparse import csr_array
 
-        values, columns = self._entries(start, stop)
         pointers = (self._pointers[start : stop + 1] - self._pointers[start]).astype(np.int32)
         band = csr_array((values, columns, pointers), shape=(stop - start, self.shape[1]))
         if band.has_canonical_format:

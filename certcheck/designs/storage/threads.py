@@ -1,11 +1,15 @@
 """Work on a few tiles at once, with outcomes in order and a bounded number of tiles in memory."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import contextmanager
+from functools import cache
+from threading import Lock
+from typing import Any, TypeVar
 
-_THREADS = 2  # a pass is bound by memory traffic, and BLAS has threads of its own
+_MOST_THREADS = 4  # a pass is bound by memory traffic, and each thread holds a tile
+_LIMITING = Lock()
 
 _Item = TypeVar("_Item")
 _Outcome = TypeVar("_Outcome")
@@ -13,11 +17,35 @@ _Outcome = TypeVar("_Outcome")
 
 def map_in_order(work: Callable[[_Item], _Outcome], items: Iterable[_Item]) -> Iterator[_Outcome]:
     """`items` advances on the caller's thread, so reading overlaps the work and need not be thread-safe."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    threads = min(cores, _MOST_THREADS)
     pending: deque[Future[_Outcome]] = deque()
-    with ThreadPoolExecutor(_THREADS) as pool:
+    with _blas_limited(cores // threads), ThreadPoolExecutor(threads) as pool:
         for item in items:
             pending.append(pool.submit(work, item))
-            if len(pending) > _THREADS:
+            if len(pending) > threads:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+@contextmanager
+def _blas_limited(threads: int) -> Iterator[None]:
+    """The limit is the whole process's. Only one pass at a time sets it, or a second would restore the first's."""
+    if not _LIMITING.acquire(blocking=False):
+        yield
+        return
+    try:
+        with _blas().limit(limits=min([threads, *(library["num_threads"] for library in _blas().info())])):
+            yield
+    finally:
+        _LIMITING.release()
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
