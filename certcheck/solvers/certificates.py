@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from functools import partial
 from math import inf
 
 import numpy as np
@@ -66,9 +67,8 @@ def best_along(
     if not (width > 0 and sign.any()):
         return None
     first = Proposal(witnesses.anchor, 0.0, np.zeros(restriction.face.tangent.ambient))
-    search = rounds(
-        witnesses, lambda section: _along_section(section, width, effort), first, "Searching along e", effort
-    )
+    solve = partial(_along_section, width=width, budget=effort)
+    search = rounds(witnesses, solve, first, "Searching along e", effort, witnesses.interior_cost)
     best, merit, last = None, 0.0, first
     for last, _, gauge in search:
         if (reciprocal := (1 - gauge / width) / length(last.theta)) > merit:

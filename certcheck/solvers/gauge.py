@@ -37,7 +37,7 @@ def minimise_gauge(witnesses: Witnesses, task: str, budget: Budget, columns: int
 
     first = Proposal(witnesses.anchor, 0.0, np.zeros(witnesses.problem.design.shape[1]))
     best = None
-    for latest in rounds(witnesses, solve, first, task, budget, columns):
+    for latest in rounds(witnesses, solve, first, task, budget, witnesses.interior_cost, columns):
         best = latest if best is None else _best_between(witnesses, best, latest)
     theta, gauge = (first.theta, np.inf) if best is None else (best.proposal.theta, best.gauge)
     return LeastGauge(theta, gauge, _vertex(solved[0], budget) if solved else None)

@@ -44,7 +44,7 @@ def approach(
     seed = support_of(witnesses, start) & leading_blocks(witnesses, penalty.blocks.lengths(start), most)
     if seed.any():
         first = solve(witnesses.section(seed, budget)) or first
-    return rounds(witnesses, solve, first, task, budget)
+    return rounds(witnesses, solve, first, task, budget, witnesses.gram_cost)
 
 
 def _solve_lasso(lasso: Lasso, start: Floats, budget: Budget) -> tuple[Floats, Floats] | None:
@@ -54,6 +54,9 @@ def _solve_lasso(lasso: Lasso, start: Floats, budget: Budget) -> tuple[Floats, F
     guess = guess_support(lasso, lasso.better(np.zeros_like(start), start), budget)
     point, solved = polish(lasso, guess, _QUICK_STEPS, budget)
     if budget.exhausted or (solved and (estimating or not _cancels(lasso, point))):
+        return lasso.witness(point), point
+    if lasso.section.witnesses.interior_cost(len(point)) > budget.operations:
+        point = polish(lasso, point, _PATIENT_STEPS, budget)[0]
         return lasso.witness(point), point
     theta, guess, feasible = _interior_solution(lasso, budget)
     if not estimating and (not feasible or _cancels(lasso, guess)):

@@ -62,6 +62,14 @@ class Witnesses:
         penalty = self.problem.penalty
         return penalty.unscale.block_norms(penalty.blocks) * penalty.blocks.lengths(self.problem.design.norms)
 
+    def gram_cost(self, columns: int) -> float:
+        return float(len(self.anchor) * columns**2)
+
+    def interior_cost(self, columns: int) -> float:
+        """Of a section's chart, and of enough interior-point steps to improve on their start."""
+        order = min(columns, self.dimension)
+        return float(columns * order * (6 * len(self.anchor) + 10 * order))
+
     def section(self, blocks: Mask, budget: Budget) -> Section:
         columns = self.problem.penalty.blocks.coordinates(blocks)
         penalty = self.problem.penalty.restricted(columns)

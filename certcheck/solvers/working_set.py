@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -40,11 +41,13 @@ def rounds(
     first: Proposal,
     task: str,
     budget: Budget,
+    cost: Callable[[int], float],
     columns: int = 0,
 ) -> Iterator[Round]:
     """Yield `first`, then better proposals, until no block objects, `solve` fails or the budget is spent.
 
-    `first` solves the problem on the blocks of its support. Later sets have at least this many `columns`.
+    `first` solves the problem on the blocks of its support. Later sets have at least this many `columns`, as far as
+    the budget covers their `cost`: a solve cannot stop before it has factorised its set.
     """
     blocks = witnesses.problem.penalty.blocks
     proposal: Proposal | None = first
@@ -66,10 +69,13 @@ def rounds(
         # A level of zero has no multipliers to show which blocks matter, so they all count.
         needed = blocks.sizes[support].sum() if proposal.level else size
         wanted = max(wanted, _PER_ACTIVE_COLUMN * needed, _LEAST_GROWTH * size)
-        if objections <= size:  # near the end, a block that left would only object again
+        affordable = max(_FEWEST_COLUMNS, bisect_right(range(LARGEST_TANGENT_DIMENSION), budget.operations, key=cost))
+        if affordable <= needed:
+            return
+        if objections <= size < affordable:  # near the end, a block that left would only object again
             support, wanted = chosen, max(wanted, size + objections)
-        chosen = leading_blocks(witnesses, np.where(support, np.inf, sizes), wanted)
-        if not (chosen & objecting).any() and wanted >= _capacity(witnesses):
+        chosen = leading_blocks(witnesses, np.where(support, np.inf, sizes), min(wanted, affordable))
+        if not (chosen & objecting).any() and wanted >= min(affordable, _capacity(witnesses)):
             return
         proposal = solve(witnesses.section(chosen, budget))
 

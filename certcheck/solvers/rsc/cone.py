@@ -66,7 +66,8 @@ class WorkingSet:
         values = cone.design.columns(columns).mid
         self._rows = cone.basis.any(axis=1) | values.any(axis=1)  # few, where X is sparse or has ridge rows
         self.basis = cone.basis[self._rows]
-        self.atoms = cone.reach * self.penalty.unscale.T.times(values[self._rows].T).T
+        self.atoms = self.penalty.unscale.T.times((values if self._rows.all() else values[self._rows]).T).T
+        self.atoms *= cone.reach
         self._frame: Floats | None = None
         if len(self.basis) > 2 * (cone.dim + len(columns)):
             self._frame = _orthonormal(np.hstack([self.basis, self.atoms]))

@@ -34,6 +34,11 @@ class WitnessSearch:
     def __init__(self, cone: Cone, along: Floats | None, effort: Effort) -> None:
         """`along` is the θ that proves most along the sign."""
         self._cone, self._effort = cone, effort
+        if effort.seeks_witness:
+            self._start(along)
+
+    def _start(self, along: Floats | None) -> None:
+        cone, effort = self._cone, self._effort
         blocks, local = cone.penalty.blocks, cone.face.local.blocks
         theta = along / (cone.reach * cone.width) if along is not None and cone.reach else np.zeros(len(cone.basis))
         theta += cone.basis @ (cone.normal - theta @ cone.basis)
@@ -57,6 +62,8 @@ class WitnessSearch:
     def find(self, norm: Norm, attained: float) -> Iterator[Witness]:
         """A witness without Ψ, whose level may be 0, and perhaps one with it. `attained` is a known ‖Xb‖²/N(b)²."""
         cone, effort, goal = self._cone, self._effort, _CLOSE * attained
+        if not effort.seeks_witness:
+            return
         best = self._mix(norm, self._along, self._seed, _SEED_FRACTIONS)
         evaluations = effort.evaluations // (3 if norm == "l2" else 1)  # without Ψ, l2 soon has no more to gain
         for sharpness in effort.sharpnesses:
