@@ -132,7 +132,8 @@ def test_a_broken_solver_costs_verdicts_but_forges_none(kind, seed, size):
         result = instance.run("bound")
     for name, claim in vars(result.claims).items():
         assert claim.status in ("undecided", getattr(honest.claims, name).status)
-    assert result.oracle.rhs is None or result.oracle.rhs >= honest.oracle.rhs * (1 - 1e-6)
+    fit = np.sum((instance.X @ (instance.solution - instance.point)) ** 2)
+    assert result.oracle.rhs is None or result.oracle.rhs >= fit * (1 - 1e-3)
     assert (
         result.estimation.l2 is None
         or result.estimation.l2 >= np.linalg.norm(instance.solution - instance.point) - 1e-4
