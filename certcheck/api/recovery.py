@@ -49,7 +49,7 @@ def search_least_gauge(study: Study, budget: float) -> LeastGauge:
     else:
         guess, direction = study.structure.least_gauge(restriction, budget)
         witness = min(filter(None, (witness, study.tangent.witness_near(guess))), key=lambda each: each.gauge)
-    null = None if direction is None else study.structure.null_vector(restriction, np.nan_to_num(direction))
+    null = None if direction is None else study.structure.preimage(restriction, np.nan_to_num(direction), None)
     floor = 0.0 if null is None else least_gauge_floor(restriction.face, null)
     return LeastGauge(
         Interval(max(floor, known.bracket.lower), witness.gauge if witness else known.bracket.upper), witness, direction

@@ -47,7 +47,7 @@ def null_direction(study: Study, direction: Floats) -> Record | None:
     from scipy.linalg import qr
 
     design, direction = study.problem.design, np.nan_to_num(direction)
-    if (null := study.structure.null_vector(study.restriction, direction)) is None:
+    if (null := study.structure.preimage(study.restriction, direction, None)) is None:
         return None
     if len(used := np.flatnonzero(null.mid)) > design.rank_limit:
         columns = design.columns(used)

@@ -1,6 +1,5 @@
 """Random problems for each structure, and a dense referee for them."""
 
-import os
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +10,6 @@ from scipy.linalg import null_space
 import certcheck
 from tests.analysis.models import Analysis, Mixed, SparseGroup, chain, differences, grid
 
-THOROUGH = os.environ.get("CERTCHECK_THOROUGH") == "1"
 KINDS = ("chain", "denoising", "grid", "graph", "fused", "isotropic", "overlap", "trend", "sparse_group", "mixed")
 P = 12
 

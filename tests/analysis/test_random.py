@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.analysis.problems import KINDS, THOROUGH, draw
+from tests.analysis.problems import KINDS, draw
+from tests.effort import THOROUGH
 
 pytestmark = [
     pytest.mark.parametrize("seed", range(100 if THOROUGH else 2)),

@@ -18,7 +18,8 @@ from certcheck.regularizers.analysis.sparse_group import SparseGroupNorm
 from certcheck.regularizers.mixed import MixedNorm
 from certcheck.solvers.conic import program
 from tests.analysis.models import differences
-from tests.analysis.problems import THOROUGH, draw
+from tests.analysis.problems import draw
+from tests.effort import THOROUGH
 
 NODES = 6
 EDGES = st.lists(

@@ -116,9 +116,9 @@ class Structure(ABC, Generic[P, R]):
         """What can be said without locating a solution."""
         return None
 
-    def null_vector(self, restriction: R, direction: Floats) -> Ball | None:
-        """A ball about `direction` that holds an exact null vector of X."""
-        return preimage(restriction.problem, direction, None)
+    def preimage(self, restriction: R, rough: Floats, y: Floats | None) -> Ball | None:
+        """A ball near `rough` that holds a β with Xβ = y exactly, or with Xβ = 0."""
+        return preimage(restriction.problem, rough, y)
 
     def has_rival(self, restriction: R, direction: Floats) -> bool:
         """Whether an exact null direction near this one leaves the penalty no larger."""
@@ -138,7 +138,10 @@ class Structure(ABC, Generic[P, R]):
 
     def pursuit_error(self, restriction: R, theta: Floats) -> tuple[float, bool]:
         """The distance of every solution of (18) from the point, and whether the only one has the point's face."""
-        return np.inf, False
+        from certcheck.theorems.noise_free import noise_free_distance
+
+        feasible = self.preimage(restriction, restriction.face.point, restriction.problem.y)
+        return np.inf if feasible is None else noise_free_distance(restriction, feasible, theta), False
 
     # Description, which is only computed
 

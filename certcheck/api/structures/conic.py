@@ -80,11 +80,6 @@ class Conic(Structure[P, Restriction]):
         except TooCostlyError:
             raise _too_large(problem) from None
 
-    def pursuit_error(self, restriction: Restriction, theta: Floats) -> tuple[float, bool]:
-        from certcheck.theorems.analysis.noise_free import noise_free_distance
-
-        return noise_free_distance(restriction, theta), False
-
 
 def _too_large(problem: Problem) -> InputError:
     n, p = problem.design.shape

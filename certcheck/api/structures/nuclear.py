@@ -21,7 +21,7 @@ from certcheck.solvers.nuclear.estimator import minimise
 from certcheck.solvers.nuclear.newton import Iterate, refine
 from certcheck.theorems.nuclear.convexity import rsc_brackets
 from certcheck.theorems.nuclear.deficiency import thin_lines
-from certcheck.theorems.nuclear.noise_free import matrix_preimage, noise_free_distance
+from certcheck.theorems.nuclear.preimage import matrix_preimage
 from certcheck.theorems.nuclear.rank import prove_rank
 from certcheck.theorems.nuclear.restriction import LARGEST_GRAM_ORDER, NuclearProblem, NuclearRestriction
 from certcheck.theorems.optimum import Optimum, Stationary
@@ -118,8 +118,8 @@ class Nuclear(Structure[NuclearProblem, NuclearRestriction]):
     def injectivity(self, restriction: NuclearRestriction, setting: Setting) -> tuple[Verdict, str]:
         return "fails" if restriction.deficiency else "undecided", restriction.deficiency
 
-    def null_vector(self, restriction: NuclearRestriction, direction: Floats) -> Ball | None:
-        return matrix_preimage(restriction.problem, direction, None)
+    def preimage(self, restriction: NuclearRestriction, rough: Floats, y: Floats | None) -> Ball | None:
+        return matrix_preimage(restriction.problem, rough, y)
 
     def brackets(
         self, restriction: NuclearRestriction, cone: Cone, along: tuple[Floats, Floats] | None, *, tight: bool
@@ -127,10 +127,6 @@ class Nuclear(Structure[NuclearProblem, NuclearRestriction]):
         return (
             None if restriction.factor is None else (*rsc_brackets(restriction, restriction.factor, cone, along), None)
         )
-
-    def pursuit_error(self, restriction: NuclearRestriction, theta: Floats) -> tuple[float, bool]:
-        """The rank is never proven: the rounding of y gives the exact solution further, tiny singular values."""
-        return noise_free_distance(restriction, theta), False
 
     def details(self, restriction: NuclearRestriction) -> LowRank:
         factors = restriction.face.factors
