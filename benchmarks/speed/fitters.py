@@ -5,6 +5,7 @@ With `warm`, print the seconds of a later fit, on an X already in memory by colu
 
 import sys
 import time
+import warnings
 
 import h5py
 import numpy as np
@@ -32,6 +33,7 @@ def skglm(*problem):
 def adelie(X, y, lam, group):
     from adelie import glm, grpnet
 
+    warnings.simplefilter("ignore")  # it would like X by columns
     starts = np.arange(0, X.shape[1], group)
     keywords = {"groups": starts, "penalty": np.ones(len(starts)), "intercept": False, "progress_bar": False}
     state = grpnet(X, glm.gaussian(y), lmda_path=np.array([lam / (2 * len(y))]), early_exit=False, **keywords)

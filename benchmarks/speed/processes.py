@@ -12,6 +12,7 @@ from typing import NamedTuple
 _ROOT = Path(__file__).parents[2]
 _MOST_RUNS = 9
 _ENOUGH_SECONDS = 2.5
+_VERY_SLOW = 8.0
 
 
 class Run(NamedTuple):
@@ -51,8 +52,10 @@ class Bench:
         return run
 
     def best(self, *arguments: str, **keywords) -> Run:
-        """The fastest of a few runs. A slow program gets one."""
+        """The fastest of a few runs. A slow program gets two, and a very slow one only one."""
         runs = [self.once(*arguments, **keywords)]
+        if runs[0].seconds < _VERY_SLOW:
+            runs.append(self.once(*arguments, **keywords))
         while len(runs) < _MOST_RUNS and sum(run.seconds for run in runs) < _ENOUGH_SECONDS:
             runs.append(self.once(*arguments, **keywords))
         return min(runs)

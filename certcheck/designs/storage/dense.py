@@ -16,6 +16,7 @@ from certcheck.numerics.arrays import Floats, Indices
 # or height, which is cheap only if it is thick both ways.
 _TILE_WIDTH = 1 << 14
 _THINNEST = 8
+_MOST_TAKEN = 0.75  # of the chunks: to decode more is as good as a pass, which other jobs can share
 
 
 class DenseStorage(Storage):
@@ -55,7 +56,7 @@ class DenseStorage(Storage):
         if not self._chunks:
             return True
         stripes = np.count_nonzero(np.diff(indices // self._chunks[axis], prepend=-1))
-        return bool(2 * stripes * self._chunks[axis] <= self.shape[axis])
+        return bool(stripes * self._chunks[axis] <= _MOST_TAKEN * self.shape[axis])
 
     def take(self, indices: Indices, axis: int) -> Floats | None:
         if not self.can_take(indices, axis):

@@ -64,7 +64,7 @@ class WorkingSet:
         self.blocks = self.penalty.blocks
         self.stretch = cone.reach * self.penalty.unscale.block_norms(self.blocks)
         values = cone.design.columns(columns).mid
-        self._rows = cone.basis.any(axis=1) | values.any(axis=1)  # few, where X is sparse or has ridge rows
+        self._rows = np.asarray(cone.basis.any(axis=1) | values.any(axis=1))  # few, if X is sparse or has ridge rows
         self.basis = cone.basis[self._rows]
         self.atoms = self.penalty.unscale.T.times((values if self._rows.all() else values[self._rows]).T).T
         self.atoms *= cone.reach
