@@ -24,13 +24,6 @@ from certcheck.options import Options
 _FRAME_CHUNKS = (1 << 14, 1)  # pandas keeps columns apart and spends time on each, so read long runs of few
 
 
-def from_arrays(
-    X: Any = None, y: Any = None, beta_bar: Any = None, *, options: Options | None = None, **others: Any
-) -> Inputs:
-    """Each keyword is a role, and each value is as `adapt_all` takes it. X is never transposed."""
-    return from_adapted(adapt_all({"X": X, "y": y, "beta_bar": beta_bar, **others}), options, beta_bar is not None)
-
-
 def from_adapted(arrays: Mapping[str, LazyArray], options: Options | None, needs_candidate: bool) -> Inputs:
     return validate(Arrays(arrays, Purpose(options, needs_candidate=needs_candidate), _missing))
 

@@ -9,6 +9,7 @@ import pytest
 import scipy.io
 
 from certcheck.errors import InputError
+from certcheck.io.memory import adapt_all, from_adapted
 from certcheck.io.reading import read
 from certcheck.options import Selection
 
@@ -69,3 +70,8 @@ def write(folder, writer, arrays):
                     if writer == "mat73":
                         root[key].attrs["MATLAB_class"] = "double"
     return str(path)
+
+
+def from_arrays(X=None, y=None, beta_bar=None, *, options=None, **others):
+    """The inputs that the Python functions would work on."""
+    return from_adapted(adapt_all({"X": X, "y": y, "beta_bar": beta_bar, **others}), options, beta_bar is not None)

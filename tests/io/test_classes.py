@@ -8,10 +8,9 @@ import pandas as pd
 import pytest
 
 from certcheck.errors import InputError
-from certcheck.io.memory import from_arrays
 from certcheck.io.reading import read
 from certcheck.options import Options, Selection
-from tests.io.files import X, Y, load, refusal, save
+from tests.io.files import X, Y, from_arrays, load, refusal, save
 
 ONES = Y > 0
 TEXT = np.where(ONES, "yes", "no")

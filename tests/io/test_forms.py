@@ -13,11 +13,10 @@ from hypothesis import strategies as st
 import certcheck
 from certcheck.errors import InputError
 from certcheck.io.lazy import held
-from certcheck.io.memory import from_arrays
 from certcheck.io.reading import inspect, read
 from certcheck.io.writing import solution_arrays, write_arrays
 from certcheck.options import Options, Selection
-from tests.io.files import BETA, WRITERS, X, Y, matrix, write
+from tests.io.files import BETA, WRITERS, X, Y, from_arrays, matrix, write
 
 RNG = np.random.default_rng(1)
 U, V, S = RNG.standard_normal((6, 2)), RNG.standard_normal((9, 2)), np.array([3.0, 0.5])

@@ -14,13 +14,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from certcheck.errors import InputError
-from certcheck.io.memory import from_arrays
 from certcheck.io.reading import inspect, read
 from certcheck.io.roles import ROLES
 from certcheck.options import Options, Selection
 from certcheck.results import Loss, Regularizer
 from tests.effort import THOROUGH
-from tests.io.files import FORMATS, WRITERS, matrix, write
+from tests.io.files import FORMATS, WRITERS, from_arrays, matrix, write
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 campaign = settings(max_examples=2000 if THOROUGH else 60)

@@ -11,8 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from certcheck.errors import InputError
-from certcheck.io.memory import from_arrays
-from tests.io.files import BETA, SMALL, X, Y, matrix, save
+from tests.io.files import BETA, SMALL, X, Y, from_arrays, matrix, save
 
 NAMES = SMALL["feature_names"].tolist()
 FRAME = pd.DataFrame(X, columns=NAMES, index=[f"s{row}" for row in range(40)])
