@@ -22,6 +22,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Python's last search for garbage frees nothing that the exit would not, and is a tenth of a small run.
     atexit.register(gc.freeze)
     gc.set_threshold(50_000)  # the imports make many objects and no garbage
+    # OpenBLAS's idle threads otherwise spin for 2²⁸ cycles, on the cores that a pass over X needs.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     try:
         return _run_reporting_errors(arguments)
     except KeyboardInterrupt:
