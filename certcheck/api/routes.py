@@ -93,6 +93,11 @@ def witness_within(
 def global_route(study: Study, least: LeastGauge, budget: float) -> Route:
     if witness := global_witness(study, study.eta, least, budget):
         return _by_witness(study, witness, study.eta, "Theorem 3.2, from the best certificate (7) at this η.")
+    return route_without_witness(study, least)
+
+
+def route_without_witness(study: Study, least: LeastGauge) -> Route:
+    """Why there is no global certificate."""
     if least.bracket.lower > study.eta:
         return Route(status="fails", reason=f"No certificate exists at η = {study.eta:g}.")
     if study.tangent is None:

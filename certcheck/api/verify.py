@@ -36,9 +36,9 @@ def verify_study(study: Study) -> VerifyResult:
     budget = search_budget(study.problem)
     convexity = quick_convexity(study)
     routes = Routes(tangent_route(study), NOT_SEARCHED, rsc_route(study, convexity.cone, convexity.rate))
-    recovery = exact_recovery(study, least_gauge_at_hand(study), searched=False)
-    if "exact_recovery" in required:
-        recovery = exact_recovery(study, search_least_gauge(study, budget), searched=True)
+    searched = "exact_recovery" in required
+    least = search_least_gauge(study, budget) if searched else least_gauge_at_hand(study)
+    recovery = exact_recovery(study, least, searched=searched)
     claims = gather_claims(study, find_solution(study, budget), recovery)
     return VerifyResult(
         verdict=together(statuses(claims, required)),

@@ -15,7 +15,7 @@ from certcheck.api.glm.hessian import reweighted
 from certcheck.api.glm.structure import LikelihoodOptimum
 from certcheck.api.glm.study import LikelihoodStudy
 from certcheck.api.recovery import LeastGauge
-from certcheck.api.routes import oracle, proven_route, route_without_factor, witness_within
+from certcheck.api.routes import oracle, proven_route, route_without_factor, route_without_witness, witness_within
 from certcheck.api.solution import Solved
 from certcheck.numerics.arrays import Floats
 from certcheck.numerics.ball import Ball
@@ -82,14 +82,12 @@ class Inequality:
 
     def global_route(self, least: LeastGauge, budget: float) -> Route:
         study, eta = self.study, self.study.eta
-        if least.bracket.lower > eta:
-            return Route(status="fails", reason=f"It is proven that no certificate exists at η = {eta:g}.")
-        if study.tangent is None:
-            return route_without_factor(study)
+        missing = route_without_witness(study, least)
+        if missing.status == "fails" or study.tangent is None:
+            return missing
         witnesses = (self._nearest_witness(least, budget), self._tangent, least.witness)
         reason = "Corollary 4.2, from the best certificate found at this η."
         routes = [self._by_witness(each, eta, reason) for each in witnesses if each and each.gauge <= eta]
-        missing = Route(status="undecided", reason=f"No certificate was found at η = {eta:g}, and none was ruled out.")
         return min(routes, key=lambda route: np.inf if route.rhs is None else route.rhs, default=missing)
 
     def _nearest_witness(self, least: LeastGauge, budget: float) -> Witness | None:
