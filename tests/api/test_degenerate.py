@@ -8,7 +8,7 @@ import pytest
 
 import certcheck
 from tests.effort import THOROUGH
-from tests.referee import Case, minimiser, random_case
+from tests.referee import Case, exact_data, fractions, minimiser, random_case, solve_exactly
 
 both_commands = pytest.mark.parametrize("command", [certcheck.verify, certcheck.bound])
 both_penalties = pytest.mark.parametrize("groups", [None, np.arange(12) // 2])
@@ -244,3 +244,19 @@ def test_the_coherence_limit_allows_for_unequal_columns():
 def test_the_shift_of_a_singular_matrix_does_not_make_a_solution_unique(beta):
     claims = certcheck.verify(None, None, beta, H=np.ones((2, 2)), z=[5.0, 5.0], lam=1).claims
     assert claims.unique.status == "undecided"
+
+
+@both_penalties
+def test_the_anchored_route_covers_the_true_prediction_error(groups):
+    case = replace(easy(groups), intercept=True, lam=5.0)
+    case.X[:, :2], case.beta[:2] = np.eye(2)[np.arange(80) % 2], (1, -1)
+    oracle = run(case, certcheck.bound).oracle
+    truth = np.sum((case.centred[0] @ (minimiser(case) - case.beta)) ** 2)
+    assert oracle.best == "anchored"
+    assert oracle.rhs == pytest.approx(truth, rel=1e-6)
+    if groups is None:
+        solution = certcheck.solve(case.X, case.y, **case.keywords).beta_hat
+        used, (X, y) = np.flatnonzero(solution), exact_data(case)
+        pull = X[:, used].T @ y - fractions(case.lam * np.sign(solution[used]) / 2)
+        error = X[:, used] @ solve_exactly(X[:, used].T @ X[:, used], pull) - X @ fractions(case.beta)
+        assert error @ error <= oracle.rhs

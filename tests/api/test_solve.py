@@ -55,3 +55,13 @@ def test_basis_pursuit_needs_a_feasible_response():
 def test_lambda_is_needed():
     with pytest.raises(certcheck.InputError, match="no lambda"):
         certcheck.solve(np.eye(2), [1, 2])
+
+
+@pytest.mark.parametrize("seed", [2, 4, 8, 14])
+def test_the_distance_covers_the_exact_solution_of_basis_pursuit(seed):
+    case = random_case(seed, n=8, p=30)
+    result = certcheck.solve(case.X, case.y, noise_free=True)
+    used = np.flatnonzero(result.beta_hat)
+    assert (len(used), result.claims.support.status) == (8, "holds")
+    error = solve_exactly(fractions(case.X[:, used]), fractions(case.y)) - fractions(result.beta_hat[used])
+    assert 0 < error @ error <= result.solution.distance**2
